@@ -1,0 +1,43 @@
+"""What the benchmark scripts share: finding data, timing and printing."""
+
+import argparse
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+
+def parser(description: str | None, datasets: list[str]) -> argparse.ArgumentParser:
+    """Return a parser with ``--data`` and ``--datasets``."""
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument(
+        "--data", type=Path, required=True, help="folder with tu/NAME.zip, mat/ and csv/"
+    )
+    arguments.add_argument("--datasets", nargs="+", default=datasets)
+    return arguments
+
+
+def load(folder: Path, name: str) -> tuple[Any, Any]:
+    """Return ``(X, y)`` of a named set from the data folder."""
+    from skdeepmap import datasets
+
+    if (archive := folder / "tu" / f"{name}.zip").exists():
+        return datasets.load_tu(archive, return_X_y=True)
+    return datasets.load_mat(folder / "mat" / f"{name}.mat", return_X_y=True)
+
+
+def seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """Return the least time of several calls; with more than one, that leaves out compiling."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def report(rows: list[dict[str, Any]]) -> None:
+    """Print rows as a table."""
+    print(pd.DataFrame(rows).to_string(index=False, float_format="{:.4g}".format), flush=True)

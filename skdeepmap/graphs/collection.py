@@ -1,0 +1,152 @@
+"""`Graphs`: a whole collection in a few flat arrays."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from skdeepmap.graphs.labels import Labels
+from skdeepmap.utils.ragged import resolve_index, row_of_each_item, take_rows
+
+VERTEX_DATA = ("labels", "attributes", "vertex_ids")
+EDGE_DATA = ("edge_labels", "weights", "edge_attributes")
+GRAPH_DATA = ("descriptors",)
+
+_DTYPES = {
+    "offsets": np.int64,
+    "indptr": np.int64,
+    "indices": np.int32,
+    "attributes": np.float64,
+    "vertex_ids": None,
+    "weights": np.float64,
+    "edge_attributes": np.float64,
+    "descriptors": np.float64,
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graphs:
+    """An immutable collection of simple undirected graphs.
+
+    Make one with `as_graphs` or a loader. It indexes like a one-dimensional array, and every
+    index, an integer too, gives `Graphs`. Vertices are numbered through the whole collection.
+
+    Attributes
+    ----------
+    offsets : ndarray of shape (n_graphs + 1,)
+        Graph ``i`` has the vertices from ``offsets[i]`` up to ``offsets[i + 1]``.
+    indptr, indices : ndarray
+        The CSR adjacency, with each edge in both directions and neighbours in rising order.
+    labels : Labels or None
+        One label a vertex.
+    attributes : ndarray of shape (n_vertices, n_attributes) or None
+        Continuous values of each vertex.
+    vertex_ids : ndarray of shape (n_vertices,) or None
+        What the source called each vertex; None if it numbered each graph's from 0.
+    edge_labels, weights, edge_attributes : Labels, ndarray, ndarray, or None
+        One item for each entry of ``indices``.
+    descriptors : ndarray of shape (n_graphs, n_descriptors) or None
+        Continuous values of each whole graph.
+    """
+
+    offsets: np.ndarray
+    indptr: np.ndarray
+    indices: np.ndarray
+    labels: Labels | None = None
+    attributes: np.ndarray | None = None
+    vertex_ids: np.ndarray | None = None
+    edge_labels: Labels | None = None
+    weights: np.ndarray | None = None
+    edge_attributes: np.ndarray | None = None
+    descriptors: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        for name, dtype in _DTYPES.items():
+            if (array := getattr(self, name)) is not None:
+                array = np.ascontiguousarray(array, dtype=dtype).view()
+                array.flags.writeable = False
+                object.__setattr__(self, name, array)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        # Leaves out cached properties, which would change the hash that joblib's Memory takes.
+        return Graphs, tuple(getattr(self, field.name) for field in fields(self))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def shape(self) -> tuple[int]:
+        """``(n_graphs,)``, so that scikit-learn's splitters index the collection whole."""
+        return (len(self),)
+
+    @property
+    def n_vertices(self) -> int:
+        """The number of vertices in all graphs."""
+        return len(self.indptr) - 1
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """The number of vertices of each graph."""
+        return np.diff(self.offsets)
+
+    @property
+    def edge_counts(self) -> np.ndarray:
+        """The number of edges of each graph."""
+        return np.diff(self.indptr[self.offsets]) // 2
+
+    @property
+    def degrees(self) -> np.ndarray:
+        """The number of neighbours of each vertex."""
+        return np.diff(self.indptr)
+
+    @property
+    def graph_of_vertex(self) -> np.ndarray:
+        """The position of the graph that holds each vertex."""
+        return row_of_each_item(self.offsets)
+
+    @cached_property
+    def labels_or_degrees(self) -> Labels:
+        """The labels that features count: the given ones or, with none, the degrees."""
+        if self.labels is not None:
+            return self.labels
+        degrees = self.degrees
+        present = np.bincount(degrees) > 0
+        return Labels((np.cumsum(present) - 1)[degrees], tuple(np.flatnonzero(present).tolist()))
+
+    @property
+    def original_ids(self) -> np.ndarray:
+        """What the source called each vertex."""
+        if self.vertex_ids is not None:
+            return self.vertex_ids
+        return np.arange(self.n_vertices) - np.repeat(self.offsets[:-1], self.sizes)
+
+    def adjacency(self) -> sp.csr_array:
+        """Return the block-diagonal 0/1 adjacency matrix of the whole collection."""
+        parts = np.ones(len(self.indices)), self.indices.copy(), self.indptr.copy()
+        return sp.csr_array(parts, shape=(self.n_vertices, self.n_vertices))
+
+    def __getitem__(self, key: Any) -> "Graphs":
+        rows = resolve_index(key, len(self))
+        offsets, vertices = take_rows(self.offsets, rows)
+        indptr, edges = take_rows(self.indptr, vertices)
+        shift = (offsets[:-1] - self.offsets[rows]).astype(np.int32)
+        indices = self.indices[edges] + np.repeat(shift, np.diff(indptr[offsets]))
+        data = {
+            name: value[items]
+            for names, items in ((VERTEX_DATA, vertices), (EDGE_DATA, edges), (GRAPH_DATA, rows))
+            for name in names
+            if (value := getattr(self, name)) is not None
+        }
+        return Graphs(offsets, indptr, indices, **data)
+
+    def __iter__(self) -> Iterator["Graphs"]:
+        return (self[position] for position in range(len(self)))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        # Without this, NumPy would descend for ever into graphs that each hold one graph.
+        if dtype is not None and np.dtype(dtype) != object:
+            raise TypeError("Graphs are not numbers: put a featurizer or a kernel first.")
+        return np.fromiter(self, dtype=object, count=len(self))

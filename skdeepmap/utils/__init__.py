@@ -1,0 +1,1 @@
+"""Array and hashing helpers that know nothing of graphs."""
