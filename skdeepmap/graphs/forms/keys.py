@@ -1,0 +1,40 @@
+"""Which named data of a graph to read."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+Key = str | Sequence[str] | None
+
+
+class Keys(NamedTuple):
+    """The options of `as_graphs`. A default key may be absent; any other must be there."""
+
+    node_label: Key = "label"
+    edge_label: Key = "label"
+    node_attributes: Key = "attributes"
+    edge_attributes: Key = "attributes"
+    weight: Key = "weight"
+    descriptors: Key = "descriptors"
+
+    def is_default(self, option: str) -> bool:
+        return getattr(self, option) == self._field_defaults[option]
+
+    def names(self, option: str) -> list[Any]:
+        return as_list(getattr(self, option))
+
+    def refuse_unread_labels(self, present: Iterable[Any]) -> None:
+        """Raise if vertices that gave no label hold data that may have been meant as one."""
+        unread = sorted(set(present).difference(self.names("node_attributes")), key=str)
+        if unread and self.is_default("node_label"):
+            raise ValueError(
+                f"Its vertices have no 'label', but have {unread}. Name the key, as in "
+                f"as_graphs(X, node_label={unread[0]!r}) or GraphConverter(node_label="
+                f"{unread[0]!r}), or pass node_label=None for unlabelled graphs."
+            )
+
+
+def as_list(names: Any) -> list[Any]:
+    """Return no name, one name or several as a list."""
+    if names is None:
+        return []
+    return [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(names)
