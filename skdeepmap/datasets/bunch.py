@@ -17,6 +17,14 @@ class Skipped(NamedTuple):
     reason: str
 
 
+def narrow(target: np.ndarray) -> np.ndarray:
+    """Return a column of whole numbers as integers, so that classes print as they were written."""
+    if target.ndim == 1 and target.dtype.kind == "f":
+        whole = (target == np.round(target)) & (np.abs(target) < 2**53)
+        return target.astype(np.int64) if whole.all() else target
+    return target
+
+
 def dataset(
     data: Graphs,
     target: np.ndarray | None,

@@ -37,10 +37,16 @@ def assemble(raws: Sequence[RawGraph]) -> Graphs:
         # Checks run on whole arrays, for speed. Only a failure pays to find its graph.
         for position, raw in enumerate(raws):
             try:
-                _join([raw])
+                check_one(raw)
             except (ValueError, TypeError) as error:
                 raise at_graph(position, error) from None
         raise
+
+
+def check_one(raw: RawGraph) -> RawGraph:
+    """Return a graph if `assemble` would take it alone, and otherwise raise."""
+    _join([raw])
+    return raw
 
 
 def number_table(rows: Any, name: str) -> np.ndarray:

@@ -1,14 +1,16 @@
 """`Graphs`: a whole collection in a few flat arrays."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
+from skdeepmap.graphs import export
 from skdeepmap.graphs.labels import Labels
+from skdeepmap.graphs.raw import take_apart
 from skdeepmap.utils.ragged import resolve_index, row_of_each_item, take_rows
 
 VERTEX_DATA = ("labels", "attributes", "vertex_ids")
@@ -127,6 +129,58 @@ class Graphs:
         """Return the block-diagonal 0/1 adjacency matrix of the whole collection."""
         parts = np.ones(len(self.indices)), self.indices.copy(), self.indptr.copy()
         return sp.csr_array(parts, shape=(self.n_vertices, self.n_vertices))
+
+    def to_networkx(self) -> list[Any]:
+        """Return a networkx graph for each graph, with the original vertex ids.
+
+        Data are under the default keys of `as_graphs`, which so gives this collection back.
+
+        Examples
+        --------
+        >>> from skdeepmap import as_graphs
+        >>> as_graphs([[("a", "b", 2.5)]]).to_networkx()[0].edges["a", "b"]
+        {'weight': 2.5}
+        """
+        return [export.to_networkx(raw) for raw in take_apart(self)]
+
+    def to_grakel(self, *, attributes: bool = False) -> list[list[Any]]:
+        """Return ``[{u: {v: weight}}, vertex_labels, edge_labels]`` for each graph.
+
+        Parameters
+        ----------
+        attributes : bool, default=False
+            Put vertex attributes in place of the labels, as GraKeL's attributed kernels want.
+            Otherwise unlabelled graphs get their degrees, since its other kernels need labels.
+
+        Examples
+        --------
+        >>> from skdeepmap import as_graphs
+        >>> as_graphs([[("a", "b")]]).to_grakel()
+        [[{'a': {'b': 1.0}, 'b': {'a': 1.0}}, {'a': 1, 'b': 1}, {}]]
+        """
+        if attributes and self.attributes is None:
+            raise ValueError("These graphs have no vertex attributes.")
+        labelled = replace(self, labels=self.labels_or_degrees)
+        return [export.to_grakel(raw, attributes) for raw in take_apart(labelled)]
+
+    def __repr__(self) -> str:
+        counts = {"graphs": len(self), "vertices": self.n_vertices, "edges": len(self.indices) // 2}
+        for name, labels in (("vertex labels", self.labels), ("edge labels", self.edge_labels)):
+            if labels is not None:
+                counts[name] = len(labels.in_use())
+        for name, table in (
+            ("vertex attributes", self.attributes),
+            ("edge attributes", self.edge_attributes),
+            ("descriptors", self.descriptors),
+        ):
+            if table is not None:
+                counts[name] = table.shape[1]
+        parts = [
+            f"{count:,} {name if count != 1 else name.replace('vertices', 'vertex').rstrip('s')}"
+            for name, count in counts.items()
+        ]
+        parts += ["unlabelled"] * (self.labels is None) + ["weighted"] * (self.weights is not None)
+        return f"<Graphs: {', '.join(parts)}>"
 
     def __getitem__(self, key: Any) -> "Graphs":
         rows = resolve_index(key, len(self))

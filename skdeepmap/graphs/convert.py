@@ -147,9 +147,9 @@ def _read_each(members: Iterable[Any], keys: Keys) -> list[RawGraph]:
 def _check_named_data_was_found(graphs: Graphs, keys: Keys) -> None:
     """Catch a key named for a form that has no keys, such as a matrix."""
     for option in ("node_label", "node_attributes", "descriptors"):
-        named = not keys.is_default(option) and keys.names(option)
-        if named and graphs.n_vertices and getattr(graphs, _FIELD_OF_OPTION[option]) is None:
-            raise ValueError(f"{option} names {named}, but these graphs have no such data.")
+        absent = graphs.n_vertices and getattr(graphs, _FIELD_OF_OPTION[option]) is None
+        if absent and keys.is_named(option):
+            raise ValueError(f"{option} names {keys.names(option)}, which these graphs don't have.")
 
 
 def _with_descriptors(graphs: Graphs, rows: Any) -> Graphs:

@@ -63,7 +63,7 @@ def _rows(data: Any, name: str, n_rows: int | None) -> np.ndarray:
 
 
 def _named(data: Any, keys: Keys, option: str, n_rows: int | None) -> np.ndarray | None:
-    if keys.is_default(option) or not keys.names(option):
+    if not keys.is_named(option):
         return None
     return np.hstack([_rows(data, name, n_rows) for name in keys.names(option)])
 

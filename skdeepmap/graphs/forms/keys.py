@@ -19,6 +19,13 @@ class Keys(NamedTuple):
     def is_default(self, option: str) -> bool:
         return getattr(self, option) == self._field_defaults[option]
 
+    def is_named(self, option: str) -> bool:
+        return not self.is_default(option) and bool(self.names(option))
+
+    def item_options(self) -> dict[str, Any]:
+        """Return the options that are about vertices and edges."""
+        return {name: key for name, key in self._asdict().items() if name != "descriptors"}
+
     def names(self, option: str) -> list[Any]:
         return as_list(getattr(self, option))
 
@@ -28,8 +35,8 @@ class Keys(NamedTuple):
         if unread and self.is_default("node_label"):
             raise ValueError(
                 f"Its vertices have no 'label', but have {unread}. Name the key, as in "
-                f"as_graphs(X, node_label={unread[0]!r}) or GraphConverter(node_label="
-                f"{unread[0]!r}), or pass node_label=None for unlabelled graphs."
+                f"node_label={unread[0]!r}, to as_graphs, GraphConverter or the loader; "
+                "or pass node_label=None for unlabelled graphs."
             )
 
 

@@ -80,7 +80,7 @@ def _read(structure: Any, labels: Any = None, edge_labels: Any = None) -> RawGra
 
     if raw.labels and _is_vector(raw.labels[0]):
         raw = raw._replace(labels=None, attributes=raw.labels)
-    if edge_labels and (values := _edge_values(edge_labels, pairs, raw.weights)):
+    if edge_labels and (values := values_of_edges(edge_labels, pairs, raw.weights)):
         if _is_vector(values[0]):
             return raw._replace(edge_attributes=values)
         return raw._replace(edge_labels=values)
@@ -171,7 +171,7 @@ def _matrix_labels(labels: Mapping[Any, Any], ids: Sequence[int]) -> list[Any]:
     return list(map(labels.__getitem__, ids))
 
 
-def _edge_values(given: Mapping[Any, Any], pairs: Collection[Any], weights: Any) -> list[Any]:
+def values_of_edges(given: Mapping[Any, Any], pairs: Collection[Any], weights: Any) -> list[Any]:
     """Return the label of each pair, which may be keyed in either direction."""
     if given.keys() == (pairs if isinstance(pairs, set) else set(pairs)):
         return list(map(given.__getitem__, pairs))
