@@ -42,7 +42,9 @@ def random_graphs(n_graphs, seed=0, sizes=(4, 10), density=0.35, n_labels=3):
 
 def renumbered(graphs, seed=0):
     """Return the same `Graphs` with each graph's vertices in a random order."""
-    old = np.lexsort((np.random.default_rng(seed).random(graphs.n_vertices), graphs.graph_of_vertex))
+    old = np.lexsort(
+        (np.random.default_rng(seed).random(graphs.n_vertices), graphs.graph_of_vertex)
+    )
     new = np.argsort(old)
     heads = new[graphs.indices]
     edges = np.lexsort((heads, new[row_of_each_item(graphs.indptr)]))

@@ -1,0 +1,27 @@
+"""Work on a collection in chunks, on threads."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from joblib import Parallel, delayed, effective_n_jobs
+
+from skdeepmap.utils.ragged import split_by_cost
+
+Result = TypeVar("Result")
+
+
+def map_chunks(
+    work: Callable[[Any], Result],
+    collection: Any,
+    costs: np.ndarray,
+    chunk_cost: float,
+    n_jobs: int | None = None,
+) -> list[Result]:
+    """Apply ``work`` to slices of ``collection`` that each cost about ``chunk_cost``, in order."""
+    chunks = split_by_cost(costs, chunk_cost)
+    if len(chunks) == 1:
+        return [work(collection)]
+    # Threads suffice, and copy nothing, because the hot loops release the GIL.
+    pool = Parallel(n_jobs=effective_n_jobs(n_jobs), require="sharedmem")
+    return pool(delayed(lambda rows: work(collection[rows]))(rows) for rows in chunks)

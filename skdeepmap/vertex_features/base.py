@@ -1,0 +1,139 @@
+"""What every vertex feature map shares: chunking, the vocabulary and scikit-learn's interface."""
+
+from abc import ABCMeta, abstractmethod
+from collections.abc import Hashable
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import scipy.sparse as sp
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils._param_validation import Interval
+from sklearn.utils.validation import check_is_fitted
+
+from skdeepmap.graphs import Graphs, Schema, as_graphs
+from skdeepmap.graphs.labels import label_key
+from skdeepmap.utils.ragged import row_of_each_item
+from skdeepmap.utils.threads import map_chunks
+from skdeepmap.vertex_features.patterns import Patterns
+from skdeepmap.vertex_features.vocabulary import Vocabulary
+
+# Small enough that a chunk's scratch arrays are a few megabytes, and that threads share evenly.
+_CHUNK_COST = 2_000_000
+
+
+class VertexFeatures(
+    TransformerMixin, BaseEstimator, metaclass=ABCMeta, auto_wrap_output_keys=None
+):  # type: ignore[call-arg]
+    """Base of the transformers from n graphs to a sparse (n_vertices, n_patterns) matrix.
+
+    A subclass counts patterns by content key (``_emit``) and names them (``_name``). The steps of
+    ``fit`` are public, because kernels and the featurizer also need the patterns that get no
+    column: `prepare`, then `count`, then `learn_vocabulary`.
+
+    Attributes
+    ----------
+    schema_ : Schema
+        What the training graphs carried.
+    vocabulary_ : Vocabulary
+        The key of each column.
+    descriptions_ : ndarray of shape (n_patterns, width)
+        What each column's name is made from.
+    """
+
+    _parameter_constraints: dict[str, list[Any]] = {
+        "min_df": [Interval(Integral, 1, None, closed="left")]
+    }
+
+    min_df: int
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn the vocabulary of the graphs ``X``."""
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> sp.csr_matrix:
+        """Learn the vocabulary, and return one row of counts for each vertex of ``X``."""
+        graphs = as_graphs(X)
+        return self.learn_vocabulary(graphs, self.prepare(graphs).count(graphs))
+
+    def transform(self, X: Any) -> sp.csr_matrix:
+        """Return one row of counts for each vertex, ignoring patterns unseen in ``fit``."""
+        check_is_fitted(self, "vocabulary_")
+        return self.vocabulary_.encode(self.count(as_graphs(X)))
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return a readable, distinct name for each column."""
+        check_is_fitted(self, "vocabulary_")
+        text = {label_key(label): _label_text(label) for label in self.schema_.labels}
+        rows = zip(self.vocabulary_.keys.tolist(), self.descriptions_.tolist(), strict=True)
+        return np.array([self._name(key, row, text) for key, row in rows], dtype=object)
+
+    def prepare(self, graphs: Graphs) -> Self:
+        """Check the parameters, and learn all that `count` needs."""
+        self._validate_params()
+        self.schema_ = self._learn(graphs)
+        return self
+
+    def count(
+        self, graphs: Graphs, *, by_graph: bool = False, n_jobs: int | None = None
+    ) -> Patterns:
+        """Return every pattern, seen in ``fit`` or not, by vertex or summed by graph."""
+        self.schema_.check(graphs)
+        self._check_limits(graphs)
+
+        def emit(chunk: Graphs) -> Patterns:
+            patterns = self._emit(chunk)
+            return patterns.summed(chunk.offsets) if by_graph else patterns
+
+        return Patterns.concatenate(
+            map_chunks(emit, graphs, self._costs(graphs), _CHUNK_COST, n_jobs)
+        )
+
+    def learn_vocabulary(self, graphs: Graphs, patterns: Patterns) -> sp.csr_matrix:
+        """Give columns to the patterns that `count` found by vertex; return their matrix."""
+        self.vocabulary_ = Vocabulary.learn(patterns, graphs.offsets, int(self.min_df))
+        matrix = self.vocabulary_.encode(patterns)
+        self.descriptions_ = self._describe(graphs, _last_row_of_each_column(matrix))
+        return matrix
+
+    def _learn(self, graphs: Graphs) -> Schema:
+        """Learn settings such as seeds and cuts, and say which of the graphs' data is read."""
+        return Schema.of(graphs)
+
+    def _check_limits(self, graphs: Graphs) -> None:
+        """Refuse, before any work, a graph that would take too long."""
+
+    def _costs(self, graphs: Graphs) -> np.ndarray:
+        """Return each graph's rough share of the work."""
+        return 4 * (graphs.sizes + graphs.edge_counts)
+
+    @abstractmethod
+    def _emit(self, graphs: Graphs) -> Patterns:
+        """Count each vertex's patterns in float32, whichever other graphs come along."""
+
+    def _describe(self, graphs: Graphs, witnesses: np.ndarray) -> np.ndarray:
+        """Return a row of uint64 for `_name`, given a vertex that has each column's pattern."""
+        return np.empty((len(witnesses), 0), dtype=np.uint64)
+
+    @abstractmethod
+    def _name(self, key: int, description: list[int], label_text: dict[int, str]) -> str:
+        """Name one column; ``label_text`` spells the keys of vertex labels."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+
+def _label_text(label: Hashable) -> str:
+    # Quotes keep the string "1" apart from the number.
+    return repr(label) if isinstance(label, str) and label[:1] in "-0123456789(" else str(label)
+
+
+def _last_row_of_each_column(matrix: sp.csr_matrix) -> np.ndarray:
+    rows = np.empty(matrix.shape[1], dtype=np.int32)
+    rows[matrix.indices] = row_of_each_item(matrix.indptr)
+    return rows
