@@ -79,7 +79,8 @@ class NumberReader:
         self, names: Sequence[str], columns: Sequence[Sequence[str]]
     ) -> tuple[np.ndarray, Faults]:
         """Return columns as a table of numbers, where an empty cell is a fault too."""
-        table, faults = [], {}
+        table = []
+        faults: Faults = {}
         for name, cells in zip(names, columns, strict=True):
             values, wrong = self.read(name, cells)
             for row in np.flatnonzero(np.isnan(values)).tolist():
@@ -120,9 +121,9 @@ def _number(text: str, mark: str) -> float:
 def _are_classes(cells: Sequence[str], values: np.ndarray, faults: Faults) -> bool:
     """Words must be the majority: one stray word must not turn measurements into classes."""
     n_words = sum(not _SPOILT.fullmatch(cells[row]) for row in faults)
-    signs_only = "+" in cells and np.isnan(values).all()
+    signs_only = "+" in cells and bool(np.isnan(values).all())
     n_truths = sum(cell.casefold() in _TRUTH for cell in cells)
-    n_numbers = np.count_nonzero(~np.isnan(values))
+    n_numbers = int(np.count_nonzero(~np.isnan(values)))
     return signs_only or n_words > n_numbers or 0 < n_truths == n_numbers + len(faults)
 
 

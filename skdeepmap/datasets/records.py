@@ -50,8 +50,8 @@ class Columns(NamedTuple):
     @classmethod
     def of(cls, target: Key, descriptors: Key, groups: str | None, ids: str | None) -> "Columns":
         by_scaffold = isinstance(groups, str) and groups == "scaffold"
-        uses = map(as_list, (target, descriptors, None if by_scaffold else groups, ids))
-        columns = cls(*uses, by_scaffold)  # type: ignore[call-arg]
+        grouping = [] if by_scaffold else as_list(groups)
+        columns = cls(as_list(target), as_list(descriptors), grouping, as_list(ids), by_scaffold)
         if not all(isinstance(name, str) for name in columns.names):
             raise TypeError("target, descriptors, groups and id_column take names of columns.")
         if len(columns.groups) > 1 or len(columns.ids) > 1:

@@ -39,7 +39,7 @@ def scaffold_groups(molecules: Any) -> np.ndarray:
     with silence_rdkit():
         for position, source in enumerate(list_graphs(molecules)):
             try:
-                molecule = chem.RemoveAllHs(as_molecule(source), sanitize=False)
+                molecule = chem.RemoveAllHs(as_molecule(source))
                 scaffold = chem.MolToSmiles(GetScaffoldForMol(molecule), isomericSmiles=False)
             except (ValueError, TypeError) as error:
                 raise at_graph(position, error) from None

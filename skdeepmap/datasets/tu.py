@@ -147,7 +147,7 @@ def _first_vertex_id(
         row = ((edges < first) | (edges >= n_vertices + first)).any(axis=1).argmax()
         raise ValueError(
             f"{files.locate('A', int(row))} names a vertex outside "
-            f"{first} to {n_vertices + first - 1}, the rows of {files.file_name('graph_indicator')}."
+            f"{first} to {n_vertices + first - 1}, as in {files.file_name('graph_indicator')}."
         )
 
     def crossing(first: int) -> np.ndarray:

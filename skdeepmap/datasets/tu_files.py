@@ -101,7 +101,6 @@ class TUFiles:
                 header=None,
                 skipinitialspace=True,
                 encoding="utf-8-sig",
-                float_precision="round_trip",
                 low_memory=False,
                 keep_default_na=False,
                 na_values=["nan", "NaN"],

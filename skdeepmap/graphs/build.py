@@ -110,7 +110,7 @@ def _merge_labels(labels: Labels, slots: np.ndarray, n_slots: int) -> Labels:
     differs = codes[slots] != labels.codes
     if not differs.any():
         return Labels(codes, labels.values)
-    rivals = defaultdict(set)
+    rivals: dict[int, set[object]] = defaultdict(set)
     for slot, code in zip(slots[differs].tolist(), labels.codes[differs].tolist(), strict=True):
         rivals[slot].update((labels.values[code], labels.values[codes[slot]]))
     codes[list(rivals)] = len(labels.values) + np.arange(len(rivals))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import replace
-from functools import lru_cache
 from os import PathLike
 from typing import Any
 
@@ -123,7 +122,6 @@ def list_graphs(X: Any) -> Iterable[Any]:
     return X
 
 
-@lru_cache(maxsize=256)
 def _reader_of(kind: type) -> Reader | None:
     names = ((base.__module__.partition(".")[0], base.__name__) for base in kind.__mro__)
     return next((_READERS[name] for name in names if name in _READERS), None)

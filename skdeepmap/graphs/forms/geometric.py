@@ -10,7 +10,7 @@ from skdeepmap.graphs.raw import NO_ENDS, RawGraph
 
 
 def read_geometric(data: Any, keys: Keys) -> RawGraph:
-    """Read a ``Data``; ``x`` and ``edge_attr`` are labels if integer or one-hot, else attributes."""
+    """Read a ``Data``; ``x`` and ``edge_attr`` are labels if integer or one-hot."""
     if "batch" in data or "adj_t" in data or hasattr(data, "node_types"):
         raise TypeError("Pass a plain Data with edge_index, not a batch, adj_t or HeteroData.")
     n_vertices = int(data.num_nodes or 0)

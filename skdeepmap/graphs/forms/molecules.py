@@ -77,7 +77,9 @@ def _bond_label(bond_type: Any) -> str:
 def read_molecule(molecule: Any) -> RawGraph:
     """Read a sanitised ``Mol``. Vertex ids are RDKit's atom indices."""
     position: dict[int, int] = {}
-    atoms, ends, bonds = [], [], []
+    atoms: list[tuple[str, Any]] = []
+    ends: list[int] = []
+    bonds = []
     for index, atom in enumerate(map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))):
         element = atom.GetSymbol()
         if element == "H" and _is_counted_by_neighbour(atom, position):
