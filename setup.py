@@ -26,6 +26,7 @@ setup(
         "chem": ["rdkit>=2024.3"],
         "test": ["pytest>=8", "pytest-xdist", "hypothesis", "rdkit>=2024.3"],
         "lint": ["ruff>=0.17,<0.18", "mypy>=2.5,<2.6"],
+        "docs": ["sphinx>=8", "numpydoc>=1.8"],
         "benchmark": ["torch", "torch_geometric", "rdkit>=2024.3"],
     },
     entry_points={"console_scripts": ["skdeepmap = skdeepmap.cli:main"]},

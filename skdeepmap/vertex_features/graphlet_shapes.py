@@ -57,7 +57,7 @@ def shape_of_mask(k: int) -> np.ndarray:
     adjacency = np.zeros((len(masks), k, k), dtype=np.int64)
     adjacency[:, later, earlier] = masks[:, None] >> np.arange(len(later)) & 1
     adjacency += adjacency.transpose(0, 2, 1)
-    has_triangle = (adjacency @ adjacency * adjacency).any(axis=(1, 2))
+    has_triangle = np.einsum("mij,mjk,mki->m", adjacency, adjacency, adjacency) > 0
     position = {signature: at for at, signature in enumerate(_SHAPES[k])}
     shapes = []
     for degrees, triangle in zip(np.sort(adjacency.sum(axis=1)), has_triangle, strict=True):
