@@ -1,5 +1,6 @@
 """What every vertex feature map shares: chunking, the vocabulary and scikit-learn's interface."""
 
+import re
 from abc import ABCMeta, abstractmethod
 from collections.abc import Hashable
 from numbers import Integral
@@ -21,6 +22,8 @@ from skdeepmap.vertex_features.vocabulary import Vocabulary
 
 # Small enough that a chunk's scratch arrays are a few megabytes, and that threads share evenly.
 _CHUNK_COST = 2_000_000
+# Strings that could pass for a number, a tuple, a quoted string or the middle of a path's name.
+_NEEDS_QUOTES = re.compile(r"^[-\d('\"]|^$|-\d+-")
 
 
 class VertexFeatures(
@@ -129,8 +132,7 @@ class VertexFeatures(
 
 
 def _label_text(label: Hashable) -> str:
-    # Quotes keep the string "1" apart from the number.
-    return repr(label) if isinstance(label, str) and label[:1] in "-0123456789(" else str(label)
+    return repr(label) if isinstance(label, str) and _NEEDS_QUOTES.search(label) else str(label)
 
 
 def _last_row_of_each_column(matrix: sp.csr_matrix) -> np.ndarray:
