@@ -20,6 +20,16 @@ _BASELINES: dict[str, tuple[GraphKernel, Grid]] = {
     "sp": (kernels.ShortestPathKernel(), {}),
     "gk": (kernels.GraphletKernel(), {"k": (3, 4, 5)}),
     "wl-oa": (kernels.OptimalAssignmentKernel(), _DEPTHS),
+    "tree++": (kernels.TreePlusPlusKernel(), {"label_depth": (0, 1, 2, 3, 4)}),
+    "retgk": (kernels.ReturnProbabilityKernel(), {}),
+    "dgk": (kernels.DeepGraphKernel(), {"substructure": ("wl", "shortest_path", "graphlet")}),
+    "gntk": (
+        kernels.NeuralTangentKernel(),
+        {"n_blocks": (1, 3, 6, 10), "scale": ("degree", "uniform")},
+    ),
+    "jensen-shannon": (kernels.JensenShannonKernel(), {}),
+    "lovasz": (kernels.GraKeLKernel("LovaszTheta"), {}),
+    "svm-theta": (kernels.GraKeLKernel("SvmTheta"), {}),
 }
 
 

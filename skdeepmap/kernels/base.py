@@ -31,14 +31,17 @@ class GraphKernel(TransformerMixin, BaseEstimator, metaclass=ABCMeta, auto_wrap_
         The number of training graphs, and so of columns.
     """
 
-    #: Whether a value depends on training graphs other than the two that it compares.
-    learns_from_data: ClassVar[bool] = False
     #: The parameter whose largest value yields the matrices of its smaller ones on the way.
     _depth_parameter: ClassVar[str | None] = None
 
     _parameter_constraints: dict[str, list[Any]] = {"normalize": ["boolean"]}
 
     normalize: bool
+
+    @property
+    def learns_from_data(self) -> bool:
+        """Whether a value depends on training graphs other than the two that it compares."""
+        return False
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Keep what is needed to compare other graphs with the graphs ``X``."""
@@ -63,15 +66,15 @@ class GraphKernel(TransformerMixin, BaseEstimator, metaclass=ABCMeta, auto_wrap_
             return np.empty((0, self.n_samples_fit_))
         check_gram_fits(len(graphs), self.n_samples_fit_)
         embedded = self._embed(graphs)
-        gram = self._compare(embedded, self.training_)
-        if self.normalize:
-            _normalize(gram, self._own_values(embedded), self._own_values(self.training_))
-        return gram
+        return self._finish(self._compare(embedded, self.training_), embedded)
 
-    def _finish(self, gram: np.ndarray) -> np.ndarray:
-        if self.normalize:
+    def _finish(self, gram: np.ndarray, embedded: Any = None) -> np.ndarray:
+        """Normalise the training matrix or, given ``embedded``, those graphs' matrix."""
+        if self.normalize and embedded is None:
             diagonal = gram.diagonal().copy()
             _normalize(gram, diagonal, diagonal)
+        elif self.normalize:
+            _normalize(gram, self._own_values(embedded), self._own_values(self.training_))
         return gram
 
     @abstractmethod
@@ -126,11 +129,20 @@ def gram_matrices(
     {'n_iter': 0} [[4.]]
     {'n_iter': 1} [[8.]]
     """
-    graphs, others = as_graphs(X), dict(grid)
+    for point, gram, _ in fit_grid(kernel, grid, as_graphs(X)):
+        yield point, gram
+
+
+def fit_grid(
+    kernel: GraphKernel, grid: Grid, graphs: Graphs
+) -> Iterator[tuple[dict[str, Any], np.ndarray, GraphKernel | None]]:
+    """As `gram_matrices`, with each point's fitted kernel unless a deeper one stood in for it."""
+    others = dict(grid)
     name = kernel._depth_parameter
     if name is None or name not in others:
         for point in ParameterGrid(others):
-            yield point, clone(kernel).set_params(**point).fit_transform(graphs)
+            fitted = clone(kernel).set_params(**point)
+            yield point, fitted.fit_transform(graphs), fitted
         return
     depths = sorted(set(others.pop(name)))
     for depth in depths:
@@ -139,7 +151,8 @@ def gram_matrices(
     for point in ParameterGrid(others):
         deepest = clone(kernel).set_params(**point, **{name: depths[-1]}).fit(graphs)
         for depth, gram in zip(depths, deepest._by_depth(depths), strict=True):
-            yield {**point, name: depth}, deepest._finish(gram)
+            fitted = deepest if depth == depths[-1] else None
+            yield {**point, name: depth}, deepest._finish(gram), fitted
 
 
 def check_gram_fits(n_rows: int, n_columns: int, n_matrices: int = 1) -> None:
@@ -152,6 +165,24 @@ def check_gram_fits(n_rows: int, n_columns: int, n_matrices: int = 1) -> None:
             f"{free / 1e9:,.1f} GB is free. Give skdeepmap.kernels.ExplicitFeatures to a linear "
             "model, or use DeepMapClassifier: neither needs a Gram matrix."
         )
+
+
+def check_sizes(graphs: Graphs, limit: int, method: str, advice: str = "Use a WL kernel.") -> None:
+    """Raise ``ValueError`` if a graph has more than ``limit`` vertices."""
+    if (too_large := graphs.sizes > limit).any():
+        at = int(too_large.argmax())
+        raise ValueError(
+            f"Graph {at} has {graphs.sizes[at]:,} vertices, past the limit of {limit:,} for "
+            f"{method}. {advice}"
+        )
+
+
+@jit
+def mirror(gram: np.ndarray) -> None:
+    """Copy the upper triangle to the lower."""
+    for row in range(len(gram)):
+        for column in range(row):
+            gram[row, column] = gram[column, row]
 
 
 @jit
