@@ -1,7 +1,16 @@
 """DeepMap graph classification for scikit-learn."""
 
+from skdeepmap.estimators import DeepMapClassifier, DeepMapRegressor
+from skdeepmap.fields import DeepMapFeaturizer, ReceptiveFields
 from skdeepmap.graphs import Graphs, as_graphs
 
 __version__ = "0.1.0"
 
-__all__ = ["Graphs", "as_graphs"]
+__all__ = [
+    "DeepMapClassifier",
+    "DeepMapFeaturizer",
+    "DeepMapRegressor",
+    "Graphs",
+    "ReceptiveFields",
+    "as_graphs",
+]

@@ -1,0 +1,115 @@
+"""DeepMap's architecture: its input, its network, and the wide path beside it."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from sklearn.utils import Tags, check_array
+from sklearn.utils._param_validation import Interval, StrOptions
+
+from skdeepmap.estimators.base import NetworkEstimator, Recipe
+from skdeepmap.estimators.field_batches import FieldBatches
+from skdeepmap.fields import ReceptiveFields
+
+_SHARE = Interval(Real, 0, 1, closed="left")
+
+
+class DeepMapNetwork(NetworkEstimator):
+    """All of `DeepMapClassifier` and `DeepMapRegressor` but the head and the loss."""
+
+    _parameter_constraints: dict[str, Any] = {
+        **NetworkEstimator._parameter_constraints,
+        "widths": ["array-like"],
+        "dense_width": [Interval(Integral, 1, None, closed="left")],
+        "dropout": [_SHARE],
+        "input_dropout": [_SHARE],
+        "normalize": ["boolean"],
+        "pooling": [StrOptions({"sum", "sum+mean"})],
+        "min_df": [Interval(Integral, 1, None, closed="left")],
+        "average_weights": ["boolean"],
+        "wide_weight": [StrOptions({"auto"}), Interval(Real, 0, 1, closed="both")],
+        "receptive_field_size": [Interval(Integral, 1, None, closed="left"), None],
+    }
+
+    widths: tuple[int, ...]
+    dense_width: int
+    dropout: float
+    input_dropout: float
+    normalize: bool
+    pooling: str
+    min_df: int
+    average_weights: bool
+    wide_weight: float | str
+    receptive_field_size: int | None
+
+    def _read(self, X: Any) -> ReceptiveFields:
+        if isinstance(X, ReceptiveFields):
+            return X
+        if getattr(X, "ndim", None) != 3:
+            raise TypeError(
+                f"{type(self).__name__} takes ReceptiveFields or their dense tensor, not "
+                f"{type(X).__name__}. For graphs, put a DeepMapFeaturizer before it in a pipeline."
+            )
+        size = getattr(self, "field_size_", self.receptive_field_size)
+        if size is None:
+            raise ValueError("A dense tensor needs the parameter receptive_field_size.")
+        tensor = check_array(X, allow_nd=True, dtype=np.float32, input_name="X")
+        return ReceptiveFields.from_dense(tensor, int(size))
+
+    def _learn(self, inputs: ReceptiveFields) -> None:
+        if not len(self.widths) or not all(isinstance(w, Integral) and w > 0 for w in self.widths):
+            raise ValueError(f"widths must be one or more positive integers, not {self.widths!r}.")
+        if self.receptive_field_size not in (None, inputs.field_size):
+            raise ValueError(
+                f"receptive_field_size is {self.receptive_field_size}, but X has fields of "
+                f"{inputs.field_size}. Set it on DeepMapFeaturizer: here it only describes tensors."
+            )
+        self.field_size_, self.families_ = inputs.field_size, inputs.families
+        self.n_descriptors_ = inputs.descriptors.shape[1]
+        typical_size = max(1.0, inputs.offsets[-1] / len(inputs))
+        self.sum_scale_ = 1.0 if self.pooling == "sum" else float(1 / typical_size)
+
+    def _batches(self, inputs: ReceptiveFields) -> FieldBatches:
+        self._check_fields(inputs)
+        return FieldBatches(inputs, self.normalize, self.sum_scale_)
+
+    def _check_fields(self, fields: ReceptiveFields) -> None:
+        given = fields.field_size, fields.shape[2], fields.descriptors.shape[1]
+        fitted = self.field_size_, self.families_[-1].stop, self.n_descriptors_
+        if given != fitted:
+            raise ValueError(
+                f"X has (field size, columns, descriptors) of {given}, but training had {fitted}. "
+                "Transform new graphs with the featurizer that was fitted on the training graphs."
+            )
+        if fields.families == self.families_:
+            return
+        if "dense" not in (fields.families[0].name, self.families_[0].name):
+            raise ValueError("X counts other patterns than training did: use the same featurizer.")
+        if self.normalize or self.wide_weight != 0:
+            raise ValueError(
+                "A tensor lacks what normalize and the wide path read, so a model that uses them "
+                "needs its input in the same form, tensor or ReceptiveFields, as in fit."
+            )
+
+    def _body(self) -> tuple[Any, dict[str, Any]]:
+        from skdeepmap.network.deepmap import DeepMapBody
+
+        return DeepMapBody, {
+            "widths": tuple(map(int, self.widths)),
+            "dense_width": int(self.dense_width),
+            "dropout": float(self.dropout),
+            "mean_pooling": self.pooling == "sum+mean",
+            "n_descriptors": self.n_descriptors_,
+            "n_outputs": self.n_outputs_,
+        }
+
+    def _recipe(self) -> Recipe:
+        smoothing = float(getattr(self, "label_smoothing", 0.0))
+        return Recipe(
+            "rmsprop", float(self.input_dropout), smoothing, int(self.min_df), self.average_weights
+        )
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.three_d_array = True
+        return tags

@@ -1,0 +1,77 @@
+"""The wide path's input: each graph's counts, coded so that products are sums of minima."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from skdeepmap.fields import ReceptiveFields
+from skdeepmap.utils.jit import jit
+from skdeepmap.utils.ragged import offsets_from_sizes
+
+# A count fills these steps in turn, each with a column of its own. Unit steps would make a product
+# exactly the lesser count; growing ones come close, with a logarithmic number of non-zeros.
+_STEPS = np.array([1.0] * 4 + [2.0 ** (1 + level // 2) for level in range(80)])
+_STEP_ENDS = np.cumsum(_STEPS)
+
+
+def graph_counts(fields: ReceptiveFields) -> sp.csr_matrix:
+    """Return each graph's count of each pattern."""
+    n_vertices = fields.matrix.shape[0]
+    pooling = np.ones(n_vertices), np.arange(n_vertices), fields.offsets
+    # In float64, so that fractional counts don't depend on the order of the vertices.
+    return sp.csr_matrix(pooling, shape=(len(fields), n_vertices)) @ fields.matrix
+
+
+def learn_steps(counts: sp.csr_matrix) -> np.ndarray:
+    """Return the offsets of each pattern's columns: enough for its largest count."""
+    largest = np.zeros(counts.shape[1])
+    np.maximum.at(largest, counts.indices, np.abs(counts.data))
+    n_steps = np.minimum(np.searchsorted(_STEP_ENDS, largest) + (largest > 0), len(_STEPS))
+    return offsets_from_sizes(n_steps)
+
+
+def design_matrix(
+    fields: ReceptiveFields, counts: sp.csr_matrix, step_offsets: np.ndarray, scales: np.ndarray
+) -> sp.csr_matrix:
+    """Code the counts, multiply by each graph's ``scales`` by family, and append descriptors."""
+    stops = np.array([family.stop for family in fields.families])
+    parts = _code(counts.indptr, counts.indices, counts.data, step_offsets, stops, scales, _STEPS)
+    design = sp.csr_matrix(parts, shape=(len(fields), step_offsets[-1]))
+    if n_descriptors := fields.descriptors.shape[1]:
+        descriptors = sp.csr_matrix(fields.descriptors / np.sqrt(n_descriptors), dtype=np.float64)
+        return sp.hstack([design, descriptors], format="csr")
+    return design
+
+
+@jit
+def _code(
+    indptr: np.ndarray,
+    patterns: np.ndarray,
+    counts: np.ndarray,
+    step_offsets: np.ndarray,
+    family_stops: np.ndarray,
+    scales: np.ndarray,
+    steps: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    capacity = 0
+    for count in counts:
+        left, level = abs(count), 0
+        while left > 0 and level < len(steps):
+            left, level = left - steps[level], level + 1
+        capacity += level
+    coded_indptr = np.zeros(len(indptr), dtype=np.int64)
+    columns, values = np.empty(capacity, dtype=np.int32), np.empty(capacity)
+    weights, filled = 1 / np.sqrt(steps), 0
+    for graph in range(len(indptr) - 1):
+        for entry in range(indptr[graph], indptr[graph + 1]):
+            pattern, left, family = patterns[entry], abs(counts[entry]), 0
+            while pattern >= family_stops[family]:
+                family += 1
+            scale = np.copysign(scales[graph, family], counts[entry])
+            for level in range(step_offsets[pattern + 1] - step_offsets[pattern]):
+                if left <= 0:
+                    break
+                columns[filled] = step_offsets[pattern] + level
+                values[filled] = scale * weights[level] * min(left, steps[level])
+                left, filled = left - steps[level], filled + 1
+        coded_indptr[graph + 1] = filled
+    return values[:filled], columns[:filled], coded_indptr

@@ -1,0 +1,21 @@
+"""The one import of TensorFlow and Keras, with settings that the environment can override."""
+
+import os
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+# Otherwise the first worker process claims a GPU's whole memory.
+os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+# joblib caps each worker's threads through this variable, which TensorFlow doesn't read.
+if "OMP_NUM_THREADS" in os.environ:
+    os.environ.setdefault("TF_NUM_INTRAOP_THREADS", os.environ["OMP_NUM_THREADS"])
+
+import keras
+import tensorflow as tf
+
+if keras.backend.backend() != "tensorflow":
+    raise ImportError(
+        f"skdeepmap needs Keras's TensorFlow backend, not {keras.backend.backend()}: "
+        "set KERAS_BACKEND=tensorflow."
+    )
+
+__all__ = ["keras", "tf"]
