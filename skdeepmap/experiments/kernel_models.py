@@ -66,6 +66,6 @@ def precompute(model: Any, graphs: Any) -> tuple[Any, Any]:
     if not isinstance(model, KernelClassifier) or model.kernel.learns_from_data:
         return model, graphs
     graphs, grid = as_graphs(graphs), model.param_grid or {}
-    check_gram_fits(len(graphs), len(graphs), len(ParameterGrid(grid)))
-    matrices = tuple(gram_matrices(model.kernel, grid, graphs))
-    return model, GramRows(matrices, np.arange(len(graphs)))
+    check_gram_fits(len(graphs), len(graphs), len(ParameterGrid(grid)) + 2)  # two for the folds
+    points, grams = zip(*gram_matrices(model.kernel, grid, graphs), strict=True)
+    return model, GramRows(points, grams, np.arange(len(graphs)))

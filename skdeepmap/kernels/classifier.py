@@ -6,26 +6,71 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.model_selection import ParameterGrid
 from sklearn.svm import SVC
 from sklearn.utils import Tags, check_random_state
-from sklearn.utils._param_validation import Interval
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from skdeepmap.graphs import as_graphs
-from skdeepmap.kernels.base import GraphKernel, Grid, gram_matrices
+from skdeepmap.kernels.base import GraphKernel, Grid, check_gram_fits, fit_grid
 from skdeepmap.kernels.precomputed import GramRows
+from skdeepmap.kernels.search import choose, held_out_masks
 
 
 class KernelClassifier(ClassifierMixin, BaseEstimator):
-    """A C-SVM on a graph kernel, with a grid searched inside ``fit``."""
+    """A C-SVM on a graph kernel, which searches a grid inside ``fit``.
+
+    Each point's Gram matrix is computed once from the training graphs, and sliced for the inner
+    folds. Those are scored by accuracy until 1,000 graphs have been held out, and a candidate is
+    dropped once it trails the best by two standard errors. Ties go to the earlier point, then to
+    the smaller C.
+
+    Parameters
+    ----------
+    kernel : GraphKernel
+        The kernel, with the parameters that the grid leaves alone.
+    param_grid : dict of str to sequence, or None, default=None
+        The values to try for the kernel's parameters.
+    Cs : sequence of float, default=(1, 10, 100, 1000)
+        The values to try for C.
+    cv : int, default=5
+        Inner folds, which are stratified. Classes may be smaller than this.
+    class_weight : dict, "balanced" or None, default=None
+        As for ``SVC``. It also weights the accuracy on the inner folds.
+    random_state : int, RandomState or None, default=None
+        Seeds the inner folds.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The class labels.
+    best_params_ : dict
+        The chosen point of the grid, and ``"C"``.
+    kernel_, svc_ : GraphKernel and SVC
+        Both fitted to all the training graphs with those. ``kernel_`` is None after a fit on
+        precomputed matrices.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from skdeepmap.kernels import KernelClassifier, WeisfeilerLehmanKernel
+    >>> graphs = [make(n) for make in (nx.cycle_graph, nx.star_graph) for n in range(5, 10)]
+    >>> model = KernelClassifier(WeisfeilerLehmanKernel(), {"n_iter": [0, 1]}, random_state=0)
+    >>> model.fit(graphs, ["ring"] * 5 + ["star"] * 5).best_params_
+    {'n_iter': 0, 'C': 1}
+    >>> model.predict([nx.star_graph(20)]).tolist()
+    ['star']
+    """
 
     _parameter_constraints: dict[str, list[Any]] = {
         "kernel": [GraphKernel],
         "param_grid": [dict, None],
         "Cs": ["array-like"],
         "cv": [Interval(Integral, 2, None, closed="left")],
-        "class_weight": [dict, str, None],
+        "class_weight": [dict, StrOptions({"balanced"}), None],
         "random_state": ["random_state"],
     }
 
@@ -35,7 +80,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         param_grid: Grid | None = None,
         *,
         Cs: Sequence[float] = (1, 10, 100, 1000),
-        cv: int = 3,
+        cv: int = 5,
         class_weight: Any = None,
         random_state: Any = None,
     ) -> None:
@@ -47,49 +92,38 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Search the grid on inner folds of ``X``, and refit with the best point."""
+        """Search the grid on inner folds of ``X``, and fit the best point to all of it."""
         self._validate_params()
-        if isinstance(X, GramRows):
-            candidates, rows = X.matrices, X.rows
-        else:
-            X = as_graphs(X)
-            candidates = tuple(gram_matrices(self.kernel, self.param_grid or {}, X))
-            rows = np.arange(len(X))
+        if len(self.Cs) == 0:
+            raise ValueError("Cs is empty: give at least one value of C.")
+        X = X if isinstance(X, GramRows) else as_graphs(X)
         y = column_or_1d(y, warn=True)
-        check_consistent_length(rows, y)
+        check_consistent_length(X, y)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
-        order = check_random_state(self.random_state).permutation(len(y))
-        folds = np.empty(len(y), dtype=int)
-        folds[order[np.argsort(codes[order], kind="stable")]] = np.arange(len(y)) % self.cv
-        hits = np.zeros((len(candidates), len(self.Cs)))
-        for at, (_, gram) in enumerate(candidates):
-            for fold in np.unique(folds):
-                held = folds == fold
-                if len(np.unique(codes[~held])) < 2:
-                    continue
-                train = gram[np.ix_(rows[~held], rows[~held])]
-                test = gram[np.ix_(rows[held], rows[~held])]
-                for column, C in enumerate(self.Cs):
-                    svc = self._svc(C).fit(train, y[~held])
-                    hits[at, column] += np.sum(svc.predict(test) == y[held])
-        at, column = np.unravel_index(hits.argmax(), hits.shape)
-        self._point, gram = candidates[at]
-        self.best_params_ = {**self._point, "C": self.Cs[column]}
-        self.svc_ = self._svc(self.Cs[column]).fit(gram[np.ix_(rows, rows)], y)
-        self._rows = rows
-        if not isinstance(X, GramRows):
-            self.kernel_ = clone(self.kernel).set_params(**self._point).fit(X)
-        return self
-
-    def _svc(self, C: float) -> SVC:
-        return SVC(C=C, kernel="precomputed", class_weight=self.class_weight)
-
-    def _gram(self, X: Any) -> np.ndarray:
-        check_is_fitted(self, "svc_")
+        if len(self.classes_) < 2:
+            raise ValueError(f"y must hold at least two classes, but has {len(self.classes_)}.")
         if isinstance(X, GramRows):
-            return X.matrix_at(self._point)[np.ix_(X.rows, self._rows)]
-        return self.kernel_.transform(X)
+            points, grams, self._rows = X.points, X.grams, X.rows
+        else:
+            grid = self.param_grid or {}
+            check_gram_fits(len(X), len(X), len(ParameterGrid(grid)) + 2)  # two for the folds
+            points, grams, kernels = zip(*fit_grid(self.kernel, grid, X), strict=True)
+            self._rows = np.arange(len(X))
+
+        svms = [
+            SVC(C=C, kernel="precomputed", class_weight=self.class_weight) for C in sorted(self.Cs)
+        ]
+        masks = held_out_masks(codes, self.cv, check_random_state(self.random_state))
+        worth = compute_sample_weight(self.class_weight, y)
+        at, column = choose(grams, self._rows, y, svms, masks, worth)
+        self._point = points[at]
+        self.best_params_ = {**self._point, "C": svms[column].C}
+        self.svc_ = svms[column].fit(grams[at][np.ix_(self._rows, self._rows)], y)
+        self.kernel_ = None
+        if not isinstance(X, GramRows):
+            self.kernel_ = kernels[at] or clone(self.kernel).set_params(**self._point).fit(X)
+        return self
 
     def predict(self, X: Any) -> np.ndarray:
         """Return each graph's class."""
@@ -100,6 +134,14 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         """Return the SVM's scores: one a graph for two classes, otherwise one a class."""
         gram = self._gram(X)
         return self.svc_.decision_function(gram)
+
+    def _gram(self, X: Any) -> np.ndarray:
+        check_is_fitted(self, "svc_")
+        if isinstance(X, GramRows) != (self.kernel_ is None):
+            raise TypeError("Give graphs in both fit and predict, or precomputed rows in both.")
+        if self.kernel_ is None:
+            return X.grams[X.points.index(self._point)][np.ix_(X.rows, self._rows)]
+        return self.kernel_.transform(X)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -16,13 +16,14 @@ class GramRows:
 
     Attributes
     ----------
-    matrices : tuple of (dict, ndarray)
-        Each point of a kernel's grid, with the Gram matrix of the whole collection.
+    points, grams : tuple of dict, tuple of ndarray
+        Each point of a kernel's grid, and its Gram matrix of the whole collection.
     rows : ndarray of shape (n_graphs,)
         The graphs' positions in the collection.
     """
 
-    matrices: tuple[tuple[dict[str, Any], np.ndarray], ...]
+    points: tuple[dict[str, Any], ...]
+    grams: tuple[np.ndarray, ...]
     rows: np.ndarray
 
     def __len__(self) -> int:
@@ -35,7 +36,3 @@ class GramRows:
 
     def __getitem__(self, key: Any) -> "GramRows":
         return replace(self, rows=self.rows[resolve_index(key, len(self))])
-
-    def matrix_at(self, point: dict[str, Any]) -> np.ndarray:
-        """Return the whole collection's Gram matrix for one point of the grid."""
-        return next(gram for known, gram in self.matrices if known == point)

@@ -1,0 +1,70 @@
+"""Choose a Gram matrix and C on inner folds, without waiting for hopeless fits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.svm import SVC
+
+#: Once this many graphs are held out, further folds cost much and rarely change the choice.
+ENOUGH_HELD_OUT = 1_000
+
+
+def held_out_masks(codes: np.ndarray, cv: int, random: np.random.RandomState) -> list[np.ndarray]:
+    """Return stratified folds. Unlike scikit-learn's, they allow classes of any size."""
+    order = random.permutation(len(codes))
+    folds = np.empty(len(codes), dtype=np.int64)
+    folds[order[np.argsort(codes[order], kind="stable")]] = np.arange(len(codes)) % cv
+    masks: list[np.ndarray] = []
+    for held in (folds == fold for fold in np.unique(folds)):
+        if len(np.unique(codes[~held])) > 1 and np.sum(masks) < ENOUGH_HELD_OUT:
+            masks.append(held)
+    return masks
+
+
+def choose(
+    grams: Sequence[np.ndarray],
+    rows: np.ndarray,
+    y: np.ndarray,
+    svms: Sequence[SVC],
+    masks: list[np.ndarray],
+    worth: np.ndarray,
+) -> tuple[int, int]:
+    """Return the positions of the best matrix and SVM; ties go to the earliest.
+
+    ``svms`` come by rising C, and ``worth`` is what each graph counts for. A weak kernel with a
+    large C can take a hundred times as long as the winner. So a pair is dropped once it trails
+    the leader by two standard errors, and a matrix once such a pair is no better than the last.
+    """
+    best, leader = (0, 0), np.zeros(0)
+    # The last matrices are the deepest: they are quick to solve, and set a high mark.
+    for at in reversed(range(len(grams)) if masks else ()):
+        splits = [_split(grams[at], rows, held) for held in masks]
+        previous = -1.0
+        for column, svm in enumerate(svms):
+            gains, trails = np.zeros(0), False
+            for held, (train, test) in zip(masks, splits, strict=True):
+                is_right = clone(svm).fit(train, y[~held]).predict(test) == y[held]
+                gains = np.append(gains, is_right * worth[held])
+                if trails := _trails(gains, leader):
+                    break
+            on_first_fold = gains[: masks[0].sum()].sum()
+            if trails and on_first_fold <= previous:
+                break
+            previous = on_first_fold
+            if not trails and (
+                not len(leader) or (gains.sum(), best) > (leader.sum(), (at, column))
+            ):
+                best, leader = (at, column), gains
+    return best
+
+
+def _split(gram: np.ndarray, rows: np.ndarray, held: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return gram[np.ix_(rows[~held], rows[~held])], gram[np.ix_(rows[held], rows[~held])]
+
+
+def _trails(gains: np.ndarray, leader: np.ndarray) -> bool:
+    if not len(leader):
+        return False
+    behind = leader[: len(gains)] - gains
+    return bool(behind.sum() > 2 * np.linalg.norm(behind))
