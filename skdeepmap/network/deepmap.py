@@ -3,6 +3,7 @@
 from typing import Any
 
 from skdeepmap.network.body import Body
+from skdeepmap.network.dropout import HashedDropout
 from skdeepmap.network.runtime import keras, tf
 
 
@@ -33,7 +34,7 @@ class DeepMapBody(Body):
             for number, width in enumerate(widths[1:], start=2)
         ]
         self.dense = keras.layers.Dense(dense_width, "relu", name="dense")
-        self.dropout = keras.layers.Dropout(dropout, seed=0, name="dropout")
+        self.dropout = HashedDropout(dropout, name="dropout")
         self.scores = keras.layers.Dense(n_outputs, name="scores")
 
     def input_specs(self) -> list[Any]:

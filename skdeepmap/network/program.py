@@ -75,7 +75,10 @@ class Program:
         if name not in self._traced:
             with _TRACING:
                 self._traced[name] = self._trace(name)
-        results = self._traced[name](*map(tf.constant, arguments))
+        function = self._traced[name]
+        # The ordinary call's checks of its arguments take a tenth of a whole training step.
+        tensors = *map(tf.constant, arguments), *function.captured_inputs
+        results = function.inference_fn.call_flat(*tensors)
         return [result.numpy() for result in results]
 
     def _trace(self, name: str) -> Any:
