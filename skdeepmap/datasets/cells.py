@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from skdeepmap.datasets.text import fold
+
 MISSING = frozenset({"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "nd", "n.d.", "?"})
 _DASHES = frozenset("-\N{EN DASH}\N{EM DASH}")
 _TRUTH = {"false": 0.0, "true": 1.0}
@@ -107,6 +109,10 @@ def is_missing(cell: str) -> bool:
     return cell.casefold() in MISSING
 
 
+def _is_gap(cell: str) -> bool:
+    return is_missing(cell) or (cell.startswith("#") and bool(_SPOILT.fullmatch(cell)))
+
+
 def _number(text: str, mark: str) -> float:
     thousands = "," if mark == "." else "."
     if thousands in text:
@@ -128,29 +134,34 @@ def _are_classes(cells: Sequence[str], values: np.ndarray, faults: Faults) -> bo
 
 
 def _classes(name: str, cells: Sequence[str]) -> tuple[np.ndarray, Faults]:
-    faults = {
-        row: "The target is empty."
-        for row, cell in enumerate(cells)
-        if is_missing(cell) or (cell.startswith("#") and _SPOILT.fullmatch(cell))
-    }
+    faults = {row: "The target is empty." for row, cell in enumerate(cells) if _is_gap(cell)}
     spelling: dict[str, str] = {}
     names = dict.fromkeys(cell for row, cell in enumerate(cells) if row not in faults)
     if all(cell.casefold() in _TRUTH for cell in names):
         return np.array([cell.casefold() == "true" for cell in cells]), faults
     for cell in names:
-        if (first := spelling.setdefault(cell.casefold(), cell)) != cell:
+        if (first := spelling.setdefault(fold(cell).rstrip("."), cell)) != cell:
             raise ValueError(
                 f"The column {name!r} has the classes {first!r} and {cell!r}, which differ only "
-                "in case. Spell them alike, or give them different names."
+                "in case, spacing or a full stop. Spell them alike, or give them different names."
             )
     return np.array(cells, dtype=object), faults
 
 
-def as_value(cell: str) -> int | float | str:
-    """Return a label or id as a number if it's how Python writes one, so ``007`` stays text."""
+def as_values(cells: Sequence[str]) -> list[int | float | str]:
+    """Return a column's labels or ids. ``NA`` is a gap (``""``) among numbers, and else a name."""
+    values = list(map(_as_value, cells))
+    words = [value for value in values if isinstance(value, str)]
+    if len(words) < len(values) and all(map(_is_gap, words)):
+        return ["" if isinstance(value, str) else value for value in values]
+    return values
+
+
+def _as_value(cell: str) -> int | float | str:
+    """Return a number if it's written as Python writes one, so ``007`` stays text."""
     if len(cell) < 20 and _NUMBER.fullmatch(cell):
         if cell.lstrip("-").isdigit():
-            return int(cell) if str(int(cell)) == cell else cell
+            return int(cell) if str(int(cell)) == fold(cell) else cell
         if repr(number := float(cell)) == cell:
             return int(number) if number.is_integer() else number
     return cell

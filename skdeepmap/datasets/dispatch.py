@@ -22,6 +22,7 @@ from skdeepmap.datasets.smiles import SMILES_COLUMNS, load_smiles, open_smiles
 from skdeepmap.datasets.table import Table
 from skdeepmap.datasets.text import StrPath
 from skdeepmap.datasets.tu import load_tu
+from skdeepmap.datasets.tu_files import is_edge_file
 from skdeepmap.graphs.forms.keys import Key
 
 _LOADERS: dict[str, Callable[..., Any]] = {
@@ -176,7 +177,7 @@ def _detect(path: Path, options: dict[str, Any]) -> str:
         if file_named(path, "edges.csv"):
             return "edges"
         return "graphml" if graphml_files(path) else "tu"
-    if path.name.endswith("_A.txt"):
+    if is_edge_file(path.name):
         return "tu"
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix in _FORMAT_OF_SUFFIX:

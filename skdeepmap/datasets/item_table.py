@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skdeepmap.datasets.cells import NumberReader, as_value
+from skdeepmap.datasets.cells import NumberReader, as_values
 from skdeepmap.datasets.table import Table
 from skdeepmap.graphs.forms.keys import Keys
 
@@ -91,7 +91,7 @@ class ItemTable:
 
     def _parse(self, position: int) -> np.ndarray:
         codes, distinct = pd.factorize(self._cells[:, position])
-        return np.fromiter(map(as_value, distinct), object, len(distinct))[codes]
+        return np.array(as_values(distinct), dtype=object)[codes]
 
     def _note(self, faults: dict[int, str]) -> None:
         for row, fault in faults.items():

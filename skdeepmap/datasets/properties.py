@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from skdeepmap.datasets.text import find_column, no_such_column
+from skdeepmap.datasets.text import find_column, no_such_column, tidy
 
 
 class Properties:
@@ -24,7 +24,7 @@ class Properties:
             if (position := find_column(names, name, self._source)) is None:
                 cells.append("")
             else:
-                cells.append(str(properties[names[position]]).strip())
+                cells.append(tidy(properties[names[position]]))
                 self._unseen.pop(name, None)
         return cells
 

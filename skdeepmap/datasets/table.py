@@ -2,13 +2,14 @@
 
 import csv
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from skdeepmap.datasets.text import find_column, fold, no_such_column, open_text
+from skdeepmap.datasets.text import find_column, fold, no_such_column, open_text, tidy
 
 DELIMITERS = ",;\t|"
 MAX_TITLE_LINES = 100
@@ -41,13 +42,13 @@ class Table:
     def _find_header(self, landmarks: Sequence[str]) -> None:
         with open_text(self._path, self._encoding) as stream:
             lines = [line[: csv.field_size_limit()] for line in islice(stream, MAX_TITLE_LINES)]
-        splits = [
-            (number, delimiter, [cell.strip() for cell in cells])
-            for number, line in enumerate(lines)
-            for delimiter in DELIMITERS
-            for cells in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-            if any(map(str.strip, cells))
-        ]
+        splits = []
+        for start, delimiter in product(range(len(lines)), DELIMITERS):
+            # A quoted name may run over several lines, as in a spreadsheet's wrapped header.
+            reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+            with suppress(csv.Error):
+                if any(cells := list(map(tidy, next(reader)))):
+                    splits.append((start + reader.line_num - 1, delimiter, cells))
         if not splits:
             raise ValueError(f"{self._path} is empty.")
         names = set(map(fold, landmarks))
@@ -80,7 +81,7 @@ class Table:
         if self._frame is not None:
             chosen = self._frame.iloc[:, list(positions)].astype(object)
             for number, row in enumerate(chosen.where(chosen.notna(), "").to_numpy().tolist()):
-                yield number, [str(cell).strip() for cell in row], None
+                yield number, list(map(tidy, row)), None
             return
         width = len(self.columns)
         with open_text(self._path, self._encoding) as stream:
@@ -99,7 +100,7 @@ class Table:
                             row += [""] * (width - len(row))
                         elif len(row) > width and "".join(row[width:]).strip():
                             fault = f"It has {len(row)} cells, but the header has {width}."
-                        yield number, [row[position].strip() for position in positions], fault
+                        yield number, [tidy(row[position]) for position in positions], fault
                     number = first + reader.line_num
             except csv.Error as error:
                 raise ValueError(

@@ -1,5 +1,6 @@
 """Opening text files, and finding the columns that a user names."""
 
+import codecs
 import gzip
 import zlib
 from collections.abc import Iterator, Sequence
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import TextIO
+from unicodedata import normalize
 
 StrPath = str | PathLike[str]
 
@@ -17,6 +19,7 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         "".encode(encoding)
+        encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     except LookupError:
         raise ValueError(f"{encoding!r} is not the name of a text encoding.") from None
     try:
@@ -31,9 +34,14 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
         raise ValueError(f"{path} is cut off, or is not a gzip file.") from None
 
 
+def tidy(cell: object) -> str:
+    """Return a cell's text without outer spaces, and with one spelling of each accent."""
+    return normalize("NFC", str(cell).strip())
+
+
 def fold(name: object) -> str:
-    """Return a column name without its differences of case and spacing."""
-    return " ".join(str(name).split()).casefold()
+    """Return a name without its differences of case, spacing and character width."""
+    return " ".join(normalize("NFKC", str(name)).split()).casefold()
 
 
 def find_column(columns: Sequence[str], name: str, source: object) -> int | None:

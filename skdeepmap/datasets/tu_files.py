@@ -11,39 +11,42 @@ import numpy as np
 import pandas as pd
 
 MAX_UNPACKED_BYTES = 16 * 2**30
-_EDGES = "_A.txt"
+_EDGES = "_a.txt"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
+def is_edge_file(name: str) -> bool:
+    """Return whether a file is a ``NAME_A.txt``, and not the shadow that macOS makes of one."""
+    return name.lower().endswith(_EDGES) and not PurePosixPath(name).name.startswith("._")
+
+
 class TUFiles:
-    """Finds ``NAME_A.txt`` and its siblings, whatever the folder or the zip is called."""
+    """Finds ``NAME_A.txt`` and its siblings, in any case, whatever holds them."""
 
     def __init__(self, path: Path) -> None:
         chosen = None
-        if path.name.endswith(_EDGES) and path.is_file():
+        if is_edge_file(path.name) and path.is_file():
             path, chosen = path.parent, path.name
         self.path = path
         members = self._list()
-        found = [
-            member
-            for member in members
-            if member.endswith(_EDGES) and not PurePosixPath(member).name.startswith("._")
-        ]
-        if chosen is not None:
-            found = [chosen]
+        found = list(filter(is_edge_file, members)) if chosen is None else [chosen]
         if not found:
-            raise ValueError(f"{path} holds no TU data set: there is no file NAME{_EDGES} in it.")
+            raise ValueError(f"{path} holds no TU data set: there is no file NAME_A.txt in it.")
         if len(found) > 1:
             raise ValueError(f"{path} holds several TU data sets: pass one of {found[:5]}.")
-        self._prefix = found[0].removesuffix(_EDGES)
-        self._members = set(members)
+        self._prefix = found[0][: -len(_EDGES)]
+        self._member_of_ending = {
+            member.removeprefix(f"{self._prefix}_").lower(): member
+            for member in members
+            if member.startswith(f"{self._prefix}_")
+        }
         self.name = PurePosixPath(self._prefix).name
 
     def _list(self) -> list[str]:
         if self.path.is_dir():
             for pattern in ("*", "*/*", "*/*/*"):
-                if any(self.path.glob(pattern + _EDGES)):
-                    files = self.path.glob(pattern)
+                files = list(self.path.glob(pattern))
+                if any(is_edge_file(file.name) for file in files):
                     return sorted(file.relative_to(self.path).as_posix() for file in files)
             return []
         try:
@@ -63,8 +66,7 @@ class TUFiles:
         return f"{self.name}_{part}.txt"
 
     def _bytes(self, ending: str) -> bytes | None:
-        member = f"{self._prefix}_{ending}"
-        if member not in self._members:
+        if (member := self._member_of_ending.get(ending.lower())) is None:
             return None
         if self.path.is_dir():
             return (self.path / member).read_bytes()
@@ -98,12 +100,12 @@ class TUFiles:
         try:
             frame = pd.read_csv(
                 io.BytesIO(content),
+                sep=_separator(content),
                 header=None,
                 skipinitialspace=True,
                 encoding="utf-8-sig",
                 low_memory=False,
-                keep_default_na=False,
-                na_values=["nan", "NaN"],
+                na_filter=False,  # or a short row would pass for a row with gaps
             )
         except pd.errors.EmptyDataError:
             return np.empty((0, 1), dtype=np.int64)
@@ -113,13 +115,15 @@ class TUFiles:
             hint = " Temporal label files are not supported." if "label" in part else ""
             cause = str(error).rpartition("error: ")[2].strip()
             raise ValueError(f"{name} has rows of different lengths: {cause}.{hint}") from None
+        if not all(dtype.kind in "if" for dtype in frame.dtypes):
+            frame = _without_padding(frame)
         if all(dtype.kind == "i" for dtype in frame.dtypes):
             return frame.to_numpy()
 
         numbers = frame.apply(pd.to_numeric, errors="coerce").to_numpy(dtype=np.float64)
         good = np.isfinite(numbers)
         if gaps:
-            good |= frame.isna().to_numpy()
+            good |= frame.isin(["nan", "NaN"]).to_numpy()
         if whole:
             good &= (numbers == np.round(numbers)) & (np.abs(numbers) < 2**53)
         if not good.all():
@@ -127,7 +131,7 @@ class TUFiles:
             wanted = "whole numbers below 2**53" if whole else "finite numbers"
             hint = " Temporal label files are not supported." if "label" in part else ""
             raise ValueError(
-                f"{self.locate(part, row)} should be {frame.shape[1]} {wanted}, "
+                f"{self.locate(part, row)} should hold only {wanted}, as many as the other lines, "
                 f"with commas between.{hint if frame.shape[1] > 1 else ''}"
             )
         return numbers.astype(np.int64) if whole else numbers
@@ -135,6 +139,20 @@ class TUFiles:
     def locate(self, part: str, row: int) -> str:
         """Name the line that holds a row of `table`, which leaves out blank lines."""
         lines = (self._bytes(f"{part}.txt") or b"").decode("utf-8-sig").splitlines()
-        filled = [number for number, line in enumerate(lines) if line.strip()]
+        filled = [number for number, line in enumerate(lines) if line.strip(" \t,;")]
         number = filled[min(row, len(filled) - 1)]
         return f"{self.file_name(part)}, line {number + 1} ({lines[number][:60]!r})"
+
+
+def _separator(content: bytes) -> str:
+    """Return the format's comma, or what a spreadsheet put in its place."""
+    return next((mark for mark in ";,\t" if mark.encode() in content), ",")
+
+
+def _without_padding(frame: pd.DataFrame) -> pd.DataFrame:
+    """Drop the empty rows and trailing empty columns that spreadsheets add."""
+    filled = frame.to_numpy(dtype=object) != ""
+    width = np.flatnonzero(filled.any(axis=0)).max(initial=0) + 1
+    kept = frame.iloc[filled.any(axis=1), :width]
+    numbers = kept.apply(pd.to_numeric, errors="coerce")
+    return kept if numbers.isna().any(axis=None) else numbers

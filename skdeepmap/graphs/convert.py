@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import replace
+from math import isnan
 from os import PathLike
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
 from skdeepmap.graphs.assemble import assemble, at_graph, number_table
@@ -123,8 +125,10 @@ def list_graphs(X: Any) -> Iterable[Any]:
 
 
 def _reader_of(kind: type) -> Reader | None:
-    names = ((base.__module__.partition(".")[0], base.__name__) for base in kind.__mro__)
-    return next((_READERS[name] for name in names if name in _READERS), None)
+    for base in kind.__mro__:
+        if reader := _READERS.get((base.__module__.partition(".")[0], base.__name__)):
+            return reader
+    return None
 
 
 def _read_each(members: Iterable[Any], keys: Keys) -> list[RawGraph]:
@@ -135,6 +139,8 @@ def _read_each(members: Iterable[Any], keys: Keys) -> list[RawGraph]:
                 raws.extend(take_apart(member))
             elif reader := _reader_of(type(member)):
                 raws.append(reader(member, keys))
+            elif member is None or member is pd.NA or (isinstance(member, float) and isnan(member)):
+                raise ValueError(f"It is missing ({member}): drop that row from X and y.")
             else:
                 raws.append(read_plain(member))
         except (ValueError, TypeError) as error:
@@ -144,8 +150,9 @@ def _read_each(members: Iterable[Any], keys: Keys) -> list[RawGraph]:
 
 def _check_named_data_was_found(graphs: Graphs, keys: Keys) -> None:
     """Catch a key named for a form that has no keys, such as a matrix."""
-    for option in ("node_label", "node_attributes", "descriptors"):
-        absent = graphs.n_vertices and getattr(graphs, _FIELD_OF_OPTION[option]) is None
+    for option in ("node_label", "node_attributes", "edge_label", "edge_attributes", "descriptors"):
+        n_items = len(graphs.indices) if option.startswith("edge") else graphs.n_vertices
+        absent = n_items and getattr(graphs, _FIELD_OF_OPTION[option]) is None
         if absent and keys.is_named(option):
             raise ValueError(f"{option} names {keys.names(option)}, which these graphs don't have.")
 

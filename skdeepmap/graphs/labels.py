@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import isfinite
 from numbers import Integral, Real
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -19,7 +20,7 @@ def plain_label(label: Any) -> Hashable:
     (1, 1, ('C', 2.5))
     """
     if isinstance(label, str):
-        return str(label)
+        return normalize("NFC", str(label))  # macOS stores accents as separate characters
     if isinstance(label, Integral | np.bool_):
         return int(label)
     if isinstance(label, Real):

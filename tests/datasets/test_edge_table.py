@@ -81,3 +81,18 @@ def test_labels_under_another_name_are_not_ignored(tmp_path):
         "N",
         6,
     )
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("NA,2,3", "graph id is empty at line 3"), ("1,2,#REF!", "'target' is empty .line 3")],
+)
+def test_a_gap_among_numbered_ids_is_no_new_graph_or_vertex(tmp_path, row, message):
+    (path := tmp_path / "edges.csv").write_text(f"graph,source,target\n1,1,2\n{row}\n")
+    with pytest.raises(ValueError, match=message):
+        load_edge_table(path)
+
+
+def test_sodium_is_not_a_gap(tmp_path):
+    (path := tmp_path / "edges.csv").write_text("graph,source,target\n1,Na,Cl\n1,K,Cl\n")
+    assert load_edge_table(path).data.original_ids.tolist() == ["Na", "Cl", "K"]

@@ -138,6 +138,7 @@ def test_a_doubtful_decimal_mark_is_never_guessed(saved, cells, delimiter, decim
         (CLEAN, {"target": "z"}, "no column 'z'; it has 'name', 'smiles', 'y'"),
         ("smiles,y,y\nC,1,2\n", {"target": "y"}, "2 columns named 'y'"),
         (column(["Yes", "yes"]), {"target": "y"}, "differ only in case"),
+        (column(["toxic", "toxic."]), {"target": "y"}, "or a full stop"),
         ('smiles,y\nC,"1\nCC,2\n', {}, "line 2.*quotation"),
         ("smiles,n\nC,é\n".encode("cp1252"), {}, "not utf-8 text.*encoding="),
         (CLEAN, {"encoding": "typo"}, "not the name of a text encoding"),
@@ -181,3 +182,15 @@ def test_scaffold_groups_ignore_side_chains_spelling_and_stereochemistry(saved):
     assert load_dataset(saved(CLEAN), groups="scaffold").groups.tolist() == [0, 1, 0]
     with pytest.raises(ValueError, match="Graph 1"):
         scaffold_groups(["C", "C("])
+
+
+def test_a_header_cell_may_wrap_and_utf_8_may_have_a_bom(saved):
+    path = saved('\ufeffsmiles,"log\r\nS",y\r\nCCO,1,3\r\nC(,2,4\r\n')
+    bunch = load_smiles(path, ["log S", "y"], skip_invalid=True, encoding="utf8")
+    assert (bunch.target.tolist(), bunch.skipped[0].place) == ([[1, 3]], "line 4")
+
+
+def test_an_accent_is_the_same_however_it_is_stored(saved):
+    path = saved(column(["irrit\xe9", "irrite\N{COMBINING ACUTE ACCENT}"]))
+    bunch = load_smiles(path, "y", groups="y")
+    assert bunch.target.tolist() == bunch.groups.tolist() == ["irrit\xe9"] * 2

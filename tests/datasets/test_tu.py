@@ -66,10 +66,19 @@ def test_a_zip_or_a_renamed_folder_from_anywhere(tmp_path, monkeypatch):
         lambda text: text.replace(", ", ","),
         lambda text: text.replace(", ", " ,\t").replace("\n", " \n"),
         lambda text: text.replace("\n", ".0\n"),
+        lambda text: text.replace(", ", ";"),
+        lambda text: text.replace(", ", "\t"),
+        lambda text: text.replace("\n", ",,\n") + ",,\n",
     ],
 )
 def test_files_as_people_save_them(tmp_path, change):
     assert_is_the_toy(load_tu(write(tmp_path, change)))
+
+
+def test_the_case_of_a_file_name_hides_no_file(tmp_path):
+    for file in write(tmp_path).glob("*.txt"):
+        file.rename(file.with_name(file.name.upper()))
+    assert_is_the_toy(load_tu(tmp_path))
 
 
 @pytest.mark.parametrize(
@@ -126,11 +135,15 @@ def test_cuneiform_has_tuples_for_labels():
         ({"A": "1,2\n1,99999999999\n"}, "line 2.*outside 1 to 7"),
         ({"A": "1,2\n1," + "9" * 30}, "line 2.*whole numbers"),
         ({"A": "1,2\n2"}, "line 2"),
+        ({"A": "1,2,\n,,\n2,,\n"}, "line 3"),
+        ({"graph_attributes": "1,2\n3\n4,5\n"}, "line 2"),
+        ({"node_attributes": "0,5;1,5\n" * 7}, "line 1"),
         ({"A": "from,to\n1,2\n"}, "line 1"),
         ({"A": "1 2\n"}, "line 1"),
         ({"A": "1,2\n", "graph_indicator": "0\n0\n0\n0\n1\n1\n2\n"}, "may start at 0 or 1"),
         ({"node_attributes": "1.5\n" * 6 + "inf\n"}, "line 7.*finite"),
         ({"graph_indicator": None}, "no TOY_graph_indicator.txt"),
+        ({"graph_labels": ",\n,\n"}, "has 0 rows"),
         ({"A": None}, "no TU data set"),
     ],
 )
@@ -190,3 +203,8 @@ def test_writing_harms_nothing_that_is_there(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["TOY", "TOY.zip"]
     for path in tmp_path.iterdir():
         assert_is_the_toy(load_tu(path))
+
+
+def test_several_targets_may_have_gaps(tmp_path):
+    write(tmp_path, graph_labels=None, graph_attributes="1, nan\nNaN, 2.5\n3, 4\n")
+    np.testing.assert_array_equal(load_tu(tmp_path).target, [[1, np.nan], [np.nan, 2.5], [3, 4]])

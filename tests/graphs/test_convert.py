@@ -208,8 +208,6 @@ def partly(graph, **data):
         ([EDGE, {0: [1.0], 1: [np.nan]}], "attributes hold NaN"),
         ([EDGE, {0: [1.0], 1: [1.0, 2.0]}], "equal length"),
         ([(0, 1, 2, 3), (1, 2)], "An edge must be"),
-        (None, "not a graph"),
-        (np.nan, "not a graph"),
     ],
 )
 def test_a_bad_graph_is_named_with_the_cause(graph, message):
@@ -333,3 +331,19 @@ def test_converting_imports_no_optional_library():
     )
     pytest.importorskip("grakel")
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("missing", [None, np.nan, pd.NA])
+def test_a_missing_graph_is_named(missing):
+    with pytest.raises(ValueError, match="Graph 1: It is missing"):
+        as_graphs([nx.path_graph(2), missing])
+
+
+def test_a_list_of_labels_after_two_edges_is_not_a_third_edge():
+    graphs = as_graphs([[[(0, 1), (1, 2)], [5, 6, 7]]])
+    assert (edges(graphs), graphs.labels.tolist()) == ({(0, 1), (1, 2)}, [5, 6, 7])
+
+
+def test_an_edge_key_is_not_ignored_in_a_form_without_keys():
+    with pytest.raises(ValueError, match="edge_label names"):
+        as_graphs([np.ones((2, 2))], edge_label="bond")

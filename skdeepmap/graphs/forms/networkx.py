@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, count
-from operator import itemgetter, methodcaller
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -20,12 +20,12 @@ def read_networkx(graph: Any, keys: Keys) -> RawGraph:
     neighbours = list(map(rows.__getitem__, ids))
     tails = np.arange(len(ids), dtype=np.int32).repeat(list(map(len, neighbours)))
     heads = np.fromiter(map(position, chain.from_iterable(neighbours)), np.int32, len(tails))
-    edge_data = list(chain.from_iterable(map(methodcaller("values"), neighbours)))
+    edge_data = [data for row in neighbours for data in row.values()]
     if graph.is_multigraph():
         repeats = list(map(len, edge_data))
         tails, heads = tails.repeat(repeats), heads.repeat(repeats)
-        edge_data = list(chain.from_iterable(map(methodcaller("values"), edge_data)))
-    if (loops := tails == heads).any():  # they needn't have labels
+        edge_data = [data for parallel in edge_data for data in parallel.values()]
+    if np.count_nonzero(loops := tails == heads):  # they needn't have labels
         edge_data = [data for data, loop in zip(edge_data, loops, strict=True) if not loop]
         tails, heads = tails[~loops], heads[~loops]
 

@@ -47,13 +47,22 @@ def _is_structure_with_labels(graph: Any) -> bool:
     if isinstance(first, set | Mapping) or getattr(first, "ndim", 0) == 2:
         return True
     if len(graph) > 1:
-        return graph[1] is None or isinstance(graph[1], Mapping)
+        labels = graph[1]
+        return labels is None or isinstance(labels, Mapping) or _is_flat_after_rows(first, labels)
     if not isinstance(first, list | tuple):
         return isinstance(first, Iterable) and not isinstance(first, str | np.ndarray)
     nested = all(isinstance(part, list | tuple) for part in first)
     if nested and isinstance(first, tuple) and len(first) == 2:
         raise ValueError(f"{graph} may be one edge or two. {MAKE_IT_PLAIN}")
     return nested
+
+
+def _is_flat_after_rows(first: Any, second: Any) -> bool:
+    """Tell ``[edges, list of labels]`` from two edges between vertices named by tuples."""
+    if not isinstance(first, list) or not isinstance(second, list | np.ndarray):
+        return False
+    are_rows = all(isinstance(row, tuple | list) for row in first)
+    return are_rows and not any(isinstance(label, tuple | list) for label in second)
 
 
 def _read(structure: Any, labels: Any = None, edge_labels: Any = None) -> RawGraph:
@@ -117,10 +126,7 @@ def _dict_edges(rows: Mapping[Any, Any]) -> _Edges:
         pairs = list(zip(tails, chain.from_iterable(rows.values()), strict=True))
         if not any(issubclass(kind, Mapping) for kind in kinds):
             return _Edges(pairs, None, rows)
-        weights = (
-            row.values() if isinstance(row, Mapping) else repeat(1, len(row))
-            for row in rows.values()
-        )
+        weights = map(dict.values if kinds == {dict} else _weights_of_row, rows.values())
         return _Edges(pairs, list(chain.from_iterable(weights)), rows)
     numbers = all(issubclass(kind, Number | np.bool_) for kind in kinds)
     if numbers and set(map(type, rows)) == {tuple} and set(map(len, rows)) == {2}:
@@ -129,6 +135,10 @@ def _dict_edges(rows: Mapping[Any, Any]) -> _Edges:
         f"{reprlib.repr(rows)} is none of {{u: [v, ...]}}, {{u: {{v: weight}}}} and "
         f"{{(u, v): weight}}. {_WRAP}"
     )
+
+
+def _weights_of_row(row: Any) -> Iterable[Any]:
+    return row.values() if isinstance(row, Mapping) else repeat(1, len(row))
 
 
 def _ordered(vertices: Collection[Any]) -> list[Any]:
