@@ -24,7 +24,7 @@ class FieldBatches(Batches):
         matrix = fields.matrix
         if normalize:
             stops = np.array([family.stop for family in fields.families])
-            values = _unit_roots(matrix.indptr, matrix.indices, matrix.data, stops)
+            values = unit_roots(matrix.indptr, matrix.indices, matrix.data, stops)
             matrix = sp.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape)
         super().__init__(matrix, fields.offsets, fields.index)
         rows = self.rows
@@ -39,9 +39,10 @@ class FieldBatches(Batches):
 
 
 @jit
-def _unit_roots(
+def unit_roots(
     indptr: np.ndarray, columns: np.ndarray, counts: np.ndarray, stops: np.ndarray
 ) -> np.ndarray:
+    """Return a CSR matrix's square roots, at unit length in each row and family of columns."""
     values = np.empty(len(counts), dtype=np.float32)
     for vertex in range(len(indptr) - 1):
         end = indptr[vertex]
