@@ -1,5 +1,7 @@
 """Sphinx settings for the manual."""
 
+from sphinx.application import Sphinx
+
 import skdeepmap
 
 project = "skdeepmap"
@@ -10,7 +12,21 @@ release = skdeepmap.__version__
 extensions = ["sphinx.ext.autodoc", "sphinx.ext.autosummary", "numpydoc"]
 exclude_patterns = ["_build"]
 templates_path = ["_templates"]
-default_role = "py:obj"
+default_role = "literal"
 
 autodoc_typehints = "none"
-numpydoc_class_members_toctree = False
+# Show the methods that our base classes give, but not scikit-learn's, which link into its manual.
+autodoc_default_options = {
+    "inherited-members": "BaseEstimator, ClassifierMixin, RegressorMixin, TransformerMixin, "
+    "_MetadataRequester, _SetOutputMixin, tuple",
+}
+numpydoc_show_class_members = False
+
+
+def _skip_routing(app: Sphinx, kind: str, name: str, *_: object) -> bool | None:
+    """Leave out the ``set_*_request`` methods that scikit-learn adds to each estimator."""
+    return True if name.endswith("_request") else None
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("autodoc-skip-member", _skip_routing)
