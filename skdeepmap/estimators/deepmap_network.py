@@ -7,9 +7,13 @@ import numpy as np
 from sklearn.utils import Tags, check_array
 from sklearn.utils._param_validation import Interval, StrOptions
 
-from skdeepmap.estimators.base import NetworkEstimator, Recipe
+from skdeepmap.estimators.base import NetworkEstimator, Recipe, Validation
+from skdeepmap.estimators.calibration import USUAL_WIDE_WEIGHT, learn_wide_weight
 from skdeepmap.estimators.field_batches import FieldBatches
+from skdeepmap.estimators.holdout import hold_out
+from skdeepmap.estimators.wide import WidePath, fit_wide_path
 from skdeepmap.fields import ReceptiveFields
+from skdeepmap.network.targets import Targets
 
 _SHARE = Interval(Real, 0, 1, closed="left")
 
@@ -42,6 +46,18 @@ class DeepMapNetwork(NetworkEstimator):
     wide_weight: float | str
     receptive_field_size: int | None
 
+    def model_inputs(self, X: Any) -> dict[str, Any]:
+        """Return ``X`` as `model_` takes it: ``model_(model_inputs(X))`` gives predictions."""
+        from skdeepmap.network.runtime import tf
+
+        fields = self._check(X)
+        inputs = super().model_inputs(fields)
+        if self.wide_ is not None:
+            design = self.wide_.design(fields).astype(np.float32).sorted_indices().tocoo()
+            places = np.column_stack(design.coords).astype(np.int64)
+            inputs["wide"] = tf.SparseTensor(places, design.data, design.shape)
+        return inputs
+
     def _read(self, X: Any) -> ReceptiveFields:
         if isinstance(X, ReceptiveFields):
             return X
@@ -69,6 +85,45 @@ class DeepMapNetwork(NetworkEstimator):
         typical_size = max(1.0, inputs.offsets[-1] / len(inputs))
         self.sum_scale_ = 1.0 if self.pooling == "sum" else float(1 / typical_size)
 
+    def _fit(
+        self,
+        inputs: ReceptiveFields,
+        targets: Targets,
+        validation: Validation | None,
+        groups: np.ndarray | None,
+        random: np.random.Generator,
+        data: dict[str, Any],
+    ) -> np.ndarray | None:
+        self.wide_: WidePath | None = None
+        is_learnt = self.wide_weight == "auto"
+        self.wide_weight_ = USUAL_WIDE_WEIGHT if is_learnt else float(self.wide_weight)
+        if self.wide_weight_ > 0:
+            if validation is None or validation.rows is None:
+                # A child generator, so that the network is the same with and without the path.
+                held = hold_out(targets, self.validation_fraction, groups, random.spawn(1)[0])
+            else:
+                held = np.isin(np.arange(len(inputs)), validation.rows)
+            self.wide_, wide_scores = fit_wide_path(inputs, targets, held)
+        scores = super()._fit(inputs, targets, validation, groups, random, data)
+        if is_learnt and self.wide_ is not None and validation is not None and scores is not None:
+            if validation.rows is None:
+                wide_scores = self.wide_.scores(validation.inputs)
+            self.wide_weight_ = learn_wide_weight(wide_scores, scores, validation.targets)
+        return scores
+
+    def _scores(self, X: Any) -> np.ndarray:
+        fields = self._check(X)
+        scores = (1 - self.wide_weight_) * super()._scores(fields)
+        if self.wide_ is not None:
+            scores += self.wide_weight_ * self.wide_.scores(fields)
+        return scores
+
+    def _model_extras(self) -> dict[str, Any]:
+        if self.wide_ is None:
+            return {}
+        wide = self.wide_weight_ * self.wide_.coef, self.wide_weight_ * self.wide_.intercept
+        return {"wide": wide, "network_scale": 1 - self.wide_weight_}
+
     def _batches(self, inputs: ReceptiveFields) -> FieldBatches:
         self._check_fields(inputs)
         return FieldBatches(inputs, self.normalize, self.sum_scale_)
@@ -85,7 +140,7 @@ class DeepMapNetwork(NetworkEstimator):
             return
         if "dense" not in (fields.families[0].name, self.families_[0].name):
             raise ValueError("X counts other patterns than training did: use the same featurizer.")
-        if self.normalize or self.wide_weight != 0:
+        if self.normalize or self.wide_ is not None:
             raise ValueError(
                 "A tensor lacks what normalize and the wide path read, so a model that uses them "
                 "needs its input in the same form, tensor or ReceptiveFields, as in fit."

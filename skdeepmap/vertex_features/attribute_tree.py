@@ -25,7 +25,7 @@ class AttributeTreeFeatures(VertexFeatures):
     ----------
     n_trees : int, default=64
         The number of trees.
-    depth : int, default=16
+    depth : int, default=12
         The number of cuts in a tree, from 2 to 32.
     random_state : int, RandomState or None, default=None
         Seeds the cuts.
@@ -56,7 +56,7 @@ class AttributeTreeFeatures(VertexFeatures):
     }
 
     def __init__(
-        self, n_trees: int = 64, depth: int = 16, *, random_state: Any = None, min_df: int = 1
+        self, n_trees: int = 64, depth: int = 12, *, random_state: Any = None, min_df: int = 1
     ) -> None:
         self.n_trees = n_trees
         self.depth = depth

@@ -1,0 +1,105 @@
+"""The wide path: a linear model on each graph's summed counts."""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from skdeepmap.estimators.calibration import calibrate
+from skdeepmap.estimators.ridge import solve_exactly, solve_iteratively
+from skdeepmap.estimators.wide_design import design_matrix, graph_counts, learn_steps
+from skdeepmap.fields import ReceptiveFields
+from skdeepmap.network.targets import Targets
+
+#: An output that is known for more graphs than this is solved iteratively.
+MAX_GRAPHS_FOR_EXACT = 1500
+
+
+class WidePath(NamedTuple):
+    """A fitted wide path, which keeps no training graphs.
+
+    Attributes
+    ----------
+    step_offsets : ndarray of shape (n_patterns + 1,)
+        The columns that code each pattern's count.
+    typical_totals : ndarray of shape (n_families,)
+        The mean count of each family's patterns in a training graph.
+    unit_length : bool
+        Whether each graph's families are scaled to unit length, or only a typical graph's.
+    coef, intercept : ndarray
+        They give logits, or standardised predictions.
+    alphas : ndarray of shape (n_outputs,)
+        The ridge penalty of each output.
+    """
+
+    step_offsets: np.ndarray
+    typical_totals: np.ndarray
+    unit_length: bool
+    coef: np.ndarray
+    intercept: np.ndarray
+    alphas: np.ndarray
+
+    def design(self, fields: ReceptiveFields, counts: sp.csr_matrix | None = None) -> sp.csr_matrix:
+        """Return the linear model's input."""
+        totals = fields.totals if self.unit_length else self.typical_totals
+        squares = np.count_nonzero(self.typical_totals) * np.broadcast_to(
+            totals, fields.totals.shape
+        )
+        scales = 1 / np.sqrt(np.where(squares > 0, squares, np.inf))
+        counts = graph_counts(fields) if counts is None else counts
+        return design_matrix(fields, counts, self.step_offsets, scales)
+
+    def scores(self, fields: ReceptiveFields) -> np.ndarray:
+        """Return logits, or standardised predictions."""
+        return self.design(fields) @ self.coef + self.intercept
+
+
+def fit_wide_path(
+    fields: ReceptiveFields, targets: Targets, held: np.ndarray
+) -> tuple[WidePath, np.ndarray]:
+    """Fit to all graphs; also return scores for the ``held`` ones, made without them."""
+    counts, n_outputs = graph_counts(fields), targets.values.shape[1]
+    # Classes follow what a graph is made of; many measured quantities also grow with its size.
+    unit_length = targets.loss != "squared"
+    blank = np.empty(0)
+    path = WidePath(learn_steps(counts), fields.totals.mean(axis=0), unit_length, *[blank] * 3)
+    design = path.design(fields, counts)
+    del counts
+    coef = np.zeros((design.shape[1], n_outputs))
+    intercept, alphas = np.zeros(n_outputs), np.zeros(n_outputs)
+    unbiased, is_scored = np.zeros_like(targets.values), np.zeros(targets.values.shape, dtype=bool)
+    # Two classes mirror each other, so one solve serves.
+    is_mirrored = targets.loss == "softmax" and n_outputs == 2
+    for outputs in _outputs_with_equal_weights(targets.weights[:, : n_outputs - is_mirrored]):
+        known = targets.weights[:, outputs[0]] > 0
+        if not known.any() or not design.shape[1]:
+            is_scored[:, outputs] = True
+            continue
+        weights = targets.weights[known, outputs[0]]
+        part = design if known.all() else design[known]
+        problem = part, targets.values[known][:, outputs], weights / weights.mean()
+        if len(weights) <= MAX_GRAPHS_FOR_EXACT:
+            fit, scored = solve_exactly(*problem), known
+        else:
+            scored = known & held
+            if scored.sum() in (0, len(weights)):
+                scored = known & (np.cumsum(known) % 10 == 0)
+            fit = solve_iteratively(*problem, scored[known])
+        coef[:, outputs], intercept[outputs], alphas[outputs] = fit[:3]
+        unbiased[np.ix_(scored, outputs)], is_scored[np.ix_(scored, outputs)] = fit.unbiased, True
+    if is_mirrored:
+        coef[:, 1], intercept[1], alphas[1] = -coef[:, 0], 1 - intercept[0], alphas[0]
+        unbiased[:, 1], is_scored[:, 1] = 1 - unbiased[:, 0], is_scored[:, 0]
+    rows = is_scored.any(axis=1)
+    scale, offsets = calibrate(
+        unbiased[rows], Targets(targets.loss, targets.values, targets.weights * is_scored)[rows]
+    )
+    fitted = path._replace(coef=coef * scale, intercept=intercept * scale + offsets, alphas=alphas)
+    return fitted, unbiased[held] * scale + offsets
+
+
+def _outputs_with_equal_weights(weights: np.ndarray) -> list[list[int]]:
+    outputs: dict[bytes, list[int]] = {}
+    for output, column in enumerate(weights.T):
+        outputs.setdefault(column.tobytes(), []).append(output)
+    return list(outputs.values())
