@@ -18,7 +18,8 @@ _DEPTHS = {"n_iter": (0, 1, 2, 3, 4, 5)}
 _BASELINES: dict[str, tuple[GraphKernel, Grid]] = {
     "wl": (kernels.WeisfeilerLehmanKernel(), _DEPTHS),
     "sp": (kernels.ShortestPathKernel(), {}),
-    "gk": (kernels.GraphletKernel(), {"k": (3, 4, 5)}),
+    # Shapes are few and their shares alike, so often only their raw counts tell graphs apart.
+    "gk": (kernels.GraphletKernel(), {"k": (3, 4, 5), "normalize": (True, False)}),
     "wl-oa": (kernels.OptimalAssignmentKernel(), _DEPTHS),
     "tree++": (kernels.TreePlusPlusKernel(), {"label_depth": (0, 1, 2, 3, 4)}),
     "retgk": (kernels.ReturnProbabilityKernel(), {}),

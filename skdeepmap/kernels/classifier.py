@@ -7,24 +7,22 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.model_selection import ParameterGrid
-from sklearn.svm import SVC
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
-from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from skdeepmap.graphs import as_graphs
 from skdeepmap.kernels.base import GraphKernel, Grid, check_gram_fits, fit_grid
 from skdeepmap.kernels.precomputed import GramRows
-from skdeepmap.kernels.search import choose, held_out_masks
+from skdeepmap.kernels.search import choose, held_out_masks, make_svm
 
 
 class KernelClassifier(ClassifierMixin, BaseEstimator):
     """A C-SVM on a graph kernel, which searches a grid inside ``fit``.
 
     Each point's Gram matrix is computed once from the training graphs, and sliced for the inner
-    folds. Those are scored by accuracy until 1,000 graphs have been held out, and a candidate is
+    folds. Those are scored by accuracy until 700 graphs have been held out, and a candidate is
     dropped once it trails the best by two standard errors. Ties go to the earlier point, then to
     the smaller C.
 
@@ -35,7 +33,8 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
     param_grid : dict of str to sequence, or None, default=None
         The values to try for the kernel's parameters.
     Cs : sequence of float, default=(1, 10, 100, 1000)
-        The values to try for C.
+        The values to try for C. Each is divided by the mean diagonal of the training matrix, so
+        that one range suits normalised and unnormalised kernels.
     cv : int, default=5
         Inner folds, which are stratified. Classes may be smaller than this.
     class_weight : dict, "balanced" or None, default=None
@@ -111,15 +110,13 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
             points, grams, kernels = zip(*fit_grid(self.kernel, grid, X), strict=True)
             self._rows = np.arange(len(X))
 
-        svms = [
-            SVC(C=C, kernel="precomputed", class_weight=self.class_weight) for C in sorted(self.Cs)
-        ]
+        Cs = sorted(self.Cs)
         masks = held_out_masks(codes, self.cv, check_random_state(self.random_state))
-        worth = compute_sample_weight(self.class_weight, y)
-        at, column = choose(grams, self._rows, y, svms, masks, worth)
+        at, column = choose(grams, self._rows, y, Cs, self.class_weight, masks)
         self._point = points[at]
-        self.best_params_ = {**self._point, "C": svms[column].C}
-        self.svc_ = svms[column].fit(grams[at][np.ix_(self._rows, self._rows)], y)
+        self.best_params_ = {**self._point, "C": Cs[column]}
+        self.svc_ = make_svm(grams[at], self._rows, Cs[column], self.class_weight)
+        self.svc_.fit(grams[at][np.ix_(self._rows, self._rows)], y)
         self.kernel_ = None
         if not isinstance(X, GramRows):
             self.kernel_ = kernels[at] or clone(self.kernel).set_params(**self._point).fit(X)

@@ -2,6 +2,7 @@
 
 import warnings
 from copy import deepcopy
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import HasMethods, Interval
 
-from skdeepmap.graphs import Graphs, Schema
+from skdeepmap.graphs import Graphs, Labels, Schema
 from skdeepmap.kernels.base import GraphKernel, check_sizes
 
 #: Lovász's program has a variable for each pair of vertices, and a dense matrix over those.
@@ -27,10 +28,12 @@ class _Converted(NamedTuple):
 class GraKeLKernel(GraphKernel):
     """Adapts a GraKeL kernel, such as Lovász-theta or SVM-theta.
 
-    Every ``fit`` makes a new GraKeL object, and ``transform`` works on a copy of it. Graphs with
-    no vertices keep their rows, with zeros, as do graphs that GraKeL can't normalise. The two
-    theta kernels are run on one graph at a time, so that a graph's values don't depend on the
-    others, and a test graph may be larger than all the training graphs.
+    GraKeL's objects change with use, and some can't be copied, so each ``transform`` fits a new
+    one to the training graphs. Graphs with no vertices keep their rows, with zeros, as do graphs
+    that GraKeL can't normalise. The two theta kernels are run on one graph at a time, so that a
+    graph's values don't depend on the others, and a test graph may be larger than all the
+    training graphs. To them, a graph without edges is zero. SVM-theta adds up all subset sizes,
+    as Lovász-theta does; GraKeL's default ``metric`` reads only the smallest, seldom drawn.
 
     GraKeL needs Python 3.12 or older, and its Lovász-theta kernel needs ``cvxopt``.
 
@@ -119,11 +122,8 @@ class GraKeLKernel(GraphKernel):
             graphs, labels=not (self._is_theta or self.attributes), attributes=self.attributes
         )
         self.seed_ = int(check_random_state(self.random_state).randint(2**31 - 1))
-        self.kernel_ = self._new_kernel()
-        embedded = self._embed(graphs)
-        if isinstance(embedded, _Converted) and embedded.members:
-            self.kernel_.fit(deepcopy(embedded.members))
-        return embedded
+        self._new_kernel().initialize()  # checks its parameters
+        return self._embed(graphs)
 
     def _embed(self, graphs: Graphs) -> np.ndarray | _Converted:
         self.schema_.check(graphs)
@@ -131,13 +131,16 @@ class GraKeLKernel(GraphKernel):
         check_sizes(graphs, self.max_vertices or limit, self._name, "max_vertices sets it.")
         if self._is_theta:
             return np.array([self._theta_vector(graph) for graph in graphs])
+        if graphs.edge_labels is None:  # some kernels insist on them
+            graphs = replace(graphs, edge_labels=Labels(np.zeros_like(graphs.indices), (0,)))
         present = graphs.sizes > 0
         return _Converted(graphs[present].to_grakel(attributes=self.attributes), present)
 
     def _theta_vector(self, graph: Graphs) -> np.ndarray:
         kernel = self._new_kernel()
         smallest, largest = kernel.subsets_size_range
-        if graph.n_vertices < max(smallest, 2):
+        # GraKeL fails with no subset to draw, and Lovász's program with no edge.
+        if graph.n_vertices < smallest or not len(graph.indices):
             return np.zeros(largest - smallest + 1)
         return kernel.fit([[graph.adjacency().toarray()]]).X[0].ravel()
 
@@ -146,12 +149,16 @@ class GraKeLKernel(GraphKernel):
             return rows @ columns.T
         gram = np.zeros((len(rows.present), len(columns.present)))
         if rows.members and columns.members:
-            method = self._new_kernel().fit_transform
-            if rows is not columns:
-                method = deepcopy(self.kernel_).transform
+            kernel, training = self._new_kernel(), deepcopy(columns.members)
             with warnings.catch_warnings(), np.errstate(invalid="ignore", divide="ignore"):
                 warnings.filterwarnings("ignore", ".* has zero self similarities")
-                values = method(deepcopy(rows.members))
+                if rows is columns:
+                    values = kernel.fit_transform(training)
+                else:
+                    # These two can't normalise new graphs unless they made the training matrix.
+                    needs_matrix = self._name in ("OddSth", "CoreFramework")
+                    (kernel.fit_transform if needs_matrix else kernel.fit)(training)
+                    values = kernel.transform(deepcopy(rows.members))
             gram[np.ix_(rows.present, columns.present)] = np.where(np.isnan(values), 0, values)
         return gram
 

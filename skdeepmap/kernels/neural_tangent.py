@@ -15,7 +15,7 @@ from skdeepmap.utils.ragged import split_by_cost
 
 #: A pair of graphs of this size takes four matrices of 0.3 GB.
 MAX_VERTICES = 6_000
-_TILE_VERTICES = 100
+_TILE_VERTICES = 128
 
 
 class _Measured(NamedTuple):

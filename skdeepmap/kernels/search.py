@@ -1,13 +1,14 @@
 """Choose a Gram matrix and C on inner folds, without waiting for hopeless fits."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 from sklearn.svm import SVC
+from sklearn.utils.class_weight import compute_sample_weight
 
 #: Once this many graphs are held out, further folds cost much and rarely change the choice.
-ENOUGH_HELD_OUT = 1_000
+ENOUGH_HELD_OUT = 700
 
 
 def held_out_masks(codes: np.ndarray, cv: int, random: np.random.RandomState) -> list[np.ndarray]:
@@ -22,29 +23,37 @@ def held_out_masks(codes: np.ndarray, cv: int, random: np.random.RandomState) ->
     return masks
 
 
+def make_svm(gram: np.ndarray, rows: np.ndarray, C: float, class_weight: Any) -> SVC:
+    """Return an SVM for which C means the same whatever the scale of the kernel's values."""
+    scale = np.abs(gram[rows, rows]).mean() or 1.0
+    return SVC(C=C / scale, kernel="precomputed", class_weight=class_weight)
+
+
 def choose(
     grams: Sequence[np.ndarray],
     rows: np.ndarray,
     y: np.ndarray,
-    svms: Sequence[SVC],
+    Cs: Sequence[float],
+    class_weight: Any,
     masks: list[np.ndarray],
-    worth: np.ndarray,
 ) -> tuple[int, int]:
-    """Return the positions of the best matrix and SVM; ties go to the earliest.
+    """Return the positions of the best matrix and C; ties go to the earliest.
 
-    ``svms`` come by rising C, and ``worth`` is what each graph counts for. A weak kernel with a
-    large C can take a hundred times as long as the winner. So a pair is dropped once it trails
-    the leader by two standard errors, and a matrix once such a pair is no better than the last.
+    ``Cs`` rise. A weak kernel with a large C can take fifty times as long as the winner. So a
+    pair is dropped once it trails the leader by two standard errors, and a matrix once such a
+    pair is no better than the last.
     """
+    worth = compute_sample_weight(class_weight, y)
     best, leader = (0, 0), np.zeros(0)
     # The last matrices are the deepest: they are quick to solve, and set a high mark.
     for at in reversed(range(len(grams)) if masks else ()):
         splits = [_split(grams[at], rows, held) for held in masks]
         previous = -1.0
-        for column, svm in enumerate(svms):
+        for column, C in enumerate(Cs):
+            svm = make_svm(grams[at], rows, C, class_weight)
             gains, trails = np.zeros(0), False
             for held, (train, test) in zip(masks, splits, strict=True):
-                is_right = clone(svm).fit(train, y[~held]).predict(test) == y[held]
+                is_right = svm.fit(train, y[~held]).predict(test) == y[held]
                 gains = np.append(gains, is_right * worth[held])
                 if trails := _trails(gains, leader):
                     break

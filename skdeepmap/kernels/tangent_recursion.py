@@ -10,7 +10,7 @@ from skdeepmap.utils.jit import jit
 # arccos(x) / sqrt(1 - x) is smooth on [0, 1], where this fits it to 1e-11. Unlike a call to
 # arccos, a polynomial compiles to vector instructions.
 _ANGLE = tuple(
-    Chebyshev.interpolate(lambda x: np.arccos(x) / np.sqrt(1 - x) / np.pi, 13, domain=[0, 1])
+    Chebyshev.interpolate(lambda x: np.arccos(x) / np.sqrt(1 - x) / np.pi, 11, domain=[0, 1])
     .convert(kind=Polynomial)
     .coef.tolist()
 )
@@ -78,7 +78,7 @@ def _recurse(
     top, left = row_starts[0], column_starts[0]
     height, width = row_starts[-1] - top, column_starts[-1] - left
     sigma, theta = np.empty((height, width)), np.empty((height, width))
-    scratch = np.empty(height * width)
+    scratch = np.empty((height, width))
     for row in range(height):
         for column in range(width):
             equal = rows.labels[top + row] == columns.labels[left + column]
@@ -88,24 +88,19 @@ def _recurse(
     for block in range(len(values)):
         # Only whole rows can be added fast, so each block transposes the two matrices once.
         flipped = block % 2 == 0
-        sigma = _aggregate(sigma, rows, top, columns, left, scratch)
-        theta = _aggregate(theta, rows, top, columns, left, scratch) if block else sigma.copy()
-        rows, top, row_starts, columns, left, column_starts = (
-            columns,
-            left,
-            column_starts,
-            rows,
-            top,
-            row_starts,
-        )
+        sigma, scratch = _aggregate(sigma, rows, top, columns, left, scratch), sigma
+        if block:
+            theta, scratch = _aggregate(theta, rows, top, columns, left, scratch), theta
+        else:
+            theta = sigma.copy()
+        rows, columns, top, left = columns, rows, left, top
+        row_starts, column_starts = column_starts, row_starts
         if measure:
             for vertex in range(height):
                 rows.deviations[block, top + vertex] = np.sqrt(sigma[vertex, vertex])
         across = columns.deviations[block, left : column_starts[-1]]
-        inverses = 1 / across
         for _ in range(n_layers):
-            for row in range(len(sigma)):
-                _relu(sigma[row], theta[row], rows.deviations[block, top + row], across, inverses)
+            _relu(sigma, theta, rows.deviations[block, top : row_starts[-1]], across)
         sums = _sum_by_pair(theta, row_starts, column_starts)
         for row in range(total.shape[0]):
             for column in range(total.shape[1]):
@@ -119,47 +114,68 @@ def _recurse(
 def _aggregate(
     matrix: np.ndarray, rows: Stack, top: int, columns: Stack, left: int, scratch: np.ndarray
 ) -> np.ndarray:
-    """Return the transpose of B_rows @ matrix @ B_columns.T, in the memory of ``matrix``."""
+    """Return the transpose of B_rows @ matrix @ B_columns.T, in the memory of ``scratch``."""
     height, width = matrix.shape
-    half = scratch.reshape(width, height)
-    summed = np.empty(width)
-    for row in range(height):
-        _add_neighbours(matrix, rows, top, row, summed)
-        for column in range(width):
-            half[column, row] = summed[column]
-    result = matrix.reshape(width, height)
-    for column in range(width):
-        _add_neighbours(half, columns, left, column, result[column])
+    half, turned = scratch.reshape(height, width), matrix.reshape(width, height)
+    _add_neighbours(matrix, rows, top, half)
+    _transpose(half, turned)
+    result = scratch.reshape(width, height)
+    _add_neighbours(turned, columns, left, result)
     return result
 
 
 @jit
-def _add_neighbours(
-    matrix: np.ndarray, stack: Stack, first: int, row: int, summed: np.ndarray
-) -> None:
-    scale = stack.scales[first + row]
-    for column in range(len(summed)):
-        summed[column] = scale * matrix[row, column]
-    for edge in range(stack.indptr[first + row], stack.indptr[first + row + 1]):
-        neighbour = stack.indices[edge] - first
-        for column in range(len(summed)):
-            summed[column] += scale * matrix[neighbour, column]
+def _transpose(matrix: np.ndarray, result: np.ndarray) -> None:
+    """Four rows at a time, so that each cache line written is touched less often."""
+    whole = len(matrix) // 4 * 4
+    for row in range(0, whole, 4):
+        for column in range(matrix.shape[1]):
+            for step in range(4):
+                result[column, np.uint64(row + step)] = matrix[np.uint64(row + step), column]
+    for row in range(whole, len(matrix)):
+        for column in range(matrix.shape[1]):
+            result[column, row] = matrix[row, column]
 
 
 @jit
-def _relu(
-    sigma: np.ndarray, theta: np.ndarray, deviation: float, across: np.ndarray, inverses: np.ndarray
-) -> None:
-    inverse = 1 / deviation
-    for at in range(len(sigma)):
-        rho = sigma[at] * (inverse * inverses[at])
-        rho = 1.0 if rho > 1 - _ROUNDING else rho
-        square, even, odd = rho * rho, _ANGLE[12], _ANGLE[13]
-        for power in range(10, -1, -2):
-            even, odd = even * square + _ANGLE[power], odd * square + _ANGLE[power + 1]
-        kappa = 1 - np.sqrt(1 - rho) * (even + rho * odd)
-        sigma[at] = deviation * across[at] * (rho * kappa + np.sqrt(1 - square) * (1 / np.pi))
-        theta[at] = theta[at] * kappa + sigma[at]
+def _add_neighbours(matrix: np.ndarray, stack: Stack, first: int, result: np.ndarray) -> None:
+    indptr, indices, scales = stack.indptr, stack.indices, stack.scales
+    for row in range(len(matrix)):
+        scale = scales[first + row]
+        for column in range(matrix.shape[1]):
+            result[row, column] = scale * matrix[row, column]
+        for edge in range(indptr[first + row], indptr[first + row + 1]):
+            neighbour = indices[edge] - first
+            for column in range(matrix.shape[1]):
+                result[row, column] += scale * matrix[neighbour, column]
+
+
+@jit
+def _relu(sigma: np.ndarray, theta: np.ndarray, down: np.ndarray, across: np.ndarray) -> None:
+    """Apply one layer in place. Two short loops run faster than one long chain of operations."""
+    inverses, rhos, kappas = 1 / across, np.empty(len(across)), np.empty(len(across))
+    for row in range(len(down)):
+        deviation = down[row]
+        inverse = 1 / deviation
+        for at in range(len(across)):
+            rho = sigma[row, at] * (inverse * inverses[at])
+            rhos[at] = rho = 1.0 if rho > 1 - _ROUNDING else rho
+            kappas[at] = 1 - np.sqrt(1 - rho) * _polynomial(rho)
+        for at in range(len(across)):
+            rho, kappa = rhos[at], kappas[at]
+            value = deviation * across[at] * (rho * kappa + np.sqrt(1 - rho * rho) * (1 / np.pi))
+            sigma[row, at], theta[row, at] = value, theta[row, at] * kappa + value
+
+
+@jit
+def _polynomial(x: float) -> float:
+    """Estrin's scheme, whose terms don't wait for each other."""
+    c, x2 = _ANGLE, x * x
+    x4 = x2 * x2
+    low = (c[0] + c[1] * x) + x2 * (c[2] + c[3] * x)
+    middle = (c[4] + c[5] * x) + x2 * (c[6] + c[7] * x)
+    high = (c[8] + c[9] * x) + x2 * (c[10] + c[11] * x)
+    return low + x4 * (middle + x4 * high)
 
 
 @jit
