@@ -1,5 +1,6 @@
 """PyTorch Geometric's GIN and DGCNN, and the time that one of their epochs takes."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,20 @@ def to_data(graphs: Graphs, y: Any) -> list[Data]:
     ]
 
 
+def make_epoch(model: nn.Module, data: list[Data], batch_size: int = 32) -> Callable[[], None]:
+    """Return a function that trains ``model`` for one epoch."""
+    optimizer = torch.optim.Adam(model.parameters())
+    loader = DataLoader(data, batch_size, shuffle=True)
+
+    def epoch() -> None:
+        for batch in loader:
+            optimizer.zero_grad()
+            nn.functional.cross_entropy(model(batch), batch.y).backward()
+            optimizer.step()
+
+    return epoch
+
+
 def epoch_seconds(
     graphs: Graphs, y: Any, network: str = "gin", batch_size: int = 32, repeats: int = 3
 ) -> float:
@@ -83,13 +98,4 @@ def epoch_seconds(
     shape = data[0].num_features, len(np.unique(y))
     k = max(10, int(np.quantile(graphs.sizes, 0.6, method="inverted_cdf")))
     model = {"gin": GIN(*shape), "dgcnn": DGCNN(*shape, k)}[network]
-    optimizer = torch.optim.Adam(model.parameters())
-    loader = DataLoader(data, batch_size, shuffle=True)
-
-    def epoch() -> None:
-        for batch in loader:
-            optimizer.zero_grad()
-            nn.functional.cross_entropy(model(batch), batch.y).backward()
-            optimizer.step()
-
-    return seconds(epoch, repeats)
+    return seconds(make_epoch(model, data, batch_size), repeats)

@@ -5,6 +5,8 @@ from typing import Any
 from sklearn.utils._param_validation import StrOptions
 
 from skdeepmap.gnn.base import POSITIVE, SHARE, GraphClassifier
+from skdeepmap.gnn.edge_batches import EdgeBatches
+from skdeepmap.graphs import Graphs
 
 
 class GINClassifier(GraphClassifier):
@@ -76,6 +78,9 @@ n_iter_no_change, class_weight, random_state, verbose
         verbose: bool | int = False,
     ) -> None:
         self._keep(locals())
+
+    def _batches(self, inputs: Graphs) -> EdgeBatches:
+        return EdgeBatches(self._features(inputs), inputs, padded=True)
 
     def _body(self) -> tuple[Any, dict[str, Any]]:
         from skdeepmap.gnn.layers.gin import GINBody

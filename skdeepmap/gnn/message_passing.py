@@ -153,8 +153,8 @@ class _BondBatches(EdgeBatches):
 
     def __init__(self, matrix: sp.csr_matrix, graphs: Graphs, counts: sp.csr_matrix) -> None:
         super().__init__(matrix, graphs)
-        self.counts = counts
+        self.label_counts = counts
 
     def arrays(self, graphs: np.ndarray, n_rows: int, n_graphs: int) -> tuple[np.ndarray, ...]:
         vertices = take_rows(self.graphs.offsets, graphs)[1]
-        return *super().arrays(graphs, n_rows, n_graphs), self.counts[vertices].toarray()
+        return *super().arrays(graphs, n_rows, n_graphs), self.label_counts[vertices].toarray()

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from skdeepmap.network.body import Body
-from skdeepmap.network.runtime import tf
+from skdeepmap.network.runtime import keras, tf
 
 
 class Edges(NamedTuple):
@@ -23,11 +23,17 @@ class Edges(NamedTuple):
         """Return ``(A + I) @ rows``."""
 
         def multiply(values: Any) -> Any:
-            total = tf.sparse.segment_sum(values, self.senders, self.receivers)
-            return tf.ensure_shape(total, rows.shape)
+            return tf.ensure_shape(self._send(values), rows.shape)
 
-        # The matrix is symmetric, so the gradient is the same product, which beats a scatter.
+        # The matrix is symmetric, so the gradient is the same product.
         return tf.custom_gradient(lambda values: (multiply(values), multiply))(rows)
+
+    def _send(self, rows: Any) -> Any:
+        return tf.sparse.segment_sum(rows, self.senders, self.receivers)
+
+    def is_real(self) -> Any:
+        """Return which rows are vertices, not padding."""
+        return self.graph_of_vertex >= 0
 
     def closed_degrees(self) -> Any:
         """Return the row sums of ``A + I``, as a column."""
@@ -42,6 +48,22 @@ class Edges(NamedTuple):
         if pooling == "sum":
             return self.graph_sum(rows)
         return self.graph_sum(rows) / tf.cast(tf.maximum(self.sizes, 1), tf.float32)[:, None]
+
+
+class PaddedEdges(Edges):
+    """`Edges` in operations that XLA compiles. Padding has a receiver, or a graph, of -1."""
+
+    def _send(self, rows: Any) -> Any:
+        messages = tf.gather(rows, self.senders)
+        return tf.math.unsorted_segment_sum(messages, self.receivers, tf.shape(rows)[0])
+
+    def graph_sum(self, rows: Any) -> Any:
+        return tf.math.unsorted_segment_sum(rows, self.graph_of_vertex, tf.size(self.sizes))
+
+
+def batch_norm(name: str) -> Any:
+    """Return batch normalisation with PyTorch's settings; call it with a mask of real rows."""
+    return keras.layers.BatchNormalization(momentum=0.9, epsilon=1e-5, name=name)
 
 
 def segment_sum(rows: Any, segments: Any, n_segments: Any) -> Any:

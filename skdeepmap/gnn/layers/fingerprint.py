@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from skdeepmap.gnn.layers.edges import EdgeBody, Edges
-from skdeepmap.gnn.layers.normalization import VertexNormalization
+from skdeepmap.gnn.layers.edges import EdgeBody, Edges, batch_norm
 from skdeepmap.network.runtime import keras, tf
 
 #: Degrees from 1 to this have a kernel each, and higher ones share the last.
@@ -21,7 +20,7 @@ class FingerprintLayer(keras.layers.Layer):
         self.width = width
         shape = n_edge_labels, MAX_DEGREE * width
         self.edge_kernel = self.add_weight(shape, "zeros", name="edge_kernel")
-        self.norm = VertexNormalization(name="norm")
+        self.norm = batch_norm("norm")
 
     def build(self, input_shape: Any) -> None:
         """Leave each layer to be built by its first call."""
@@ -34,7 +33,7 @@ class FingerprintLayer(keras.layers.Layer):
         first = tf.range(tf.shape(rows)[0]) * MAX_DEGREE
         picks = first + tf.clip_by_value(edges.degrees, 1, MAX_DEGREE) - 1
         received = tf.gather(tf.reshape(by_degree, [-1, self.width]), picks)
-        return tf.nn.relu(self.norm(own + received, training=training))
+        return tf.nn.relu(self.norm(own + received, training=training, mask=edges.is_real()))
 
 
 class FingerprintBody(EdgeBody):

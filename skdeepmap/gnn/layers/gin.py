@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from skdeepmap.gnn.layers.edges import EdgeBody, Edges
-from skdeepmap.gnn.layers.normalization import VertexNormalization
+from skdeepmap.gnn.layers.edges import EdgeBody, PaddedEdges, batch_norm
+from skdeepmap.network.dropout import HashedDropout
 from skdeepmap.network.runtime import keras, tf
 
 
@@ -17,24 +17,27 @@ class GINLayer(keras.layers.Layer):
     def __init__(self, width: int, learn_epsilon: bool, name: str) -> None:
         super().__init__(name=name)
         self.epsilon = self.add_weight((), "zeros", name="epsilon") if learn_epsilon else None
-        self.inner_norm = VertexNormalization(name="inner_norm")
+        self.inner_norm = batch_norm("inner_norm")
         self.dense = keras.layers.Dense(width, use_bias=False, name="dense")
-        self.outer_norm = VertexNormalization(name="outer_norm")
+        self.outer_norm = batch_norm("outer_norm")
 
     def build(self, input_shape: Any) -> None:
         """Leave each layer to be built by its first call."""
 
     def call(self, inputs: Any, training: bool = False) -> Any:
         rows, edges = inputs
-        total = edges.closed_sum(rows)
+        total, is_real = edges.closed_sum(rows), edges.is_real()
         if self.epsilon is not None:
             total += self.epsilon * rows
-        hidden = tf.nn.relu(self.inner_norm(total, training=training))
-        return tf.nn.relu(self.outer_norm(self.dense(hidden), training=training))
+        hidden = tf.nn.relu(self.inner_norm(total, training=training, mask=is_real))
+        return tf.nn.relu(self.outer_norm(self.dense(hidden), training=training, mask=is_real))
 
 
 class GINBody(EdgeBody):
     """GIN. The first layer's last ``n_outputs`` columns are the class scores of the input."""
+
+    # Compiling fuses the normalisations, and so halves the time of a step.
+    padded = True
 
     def __init__(
         self,
@@ -57,11 +60,11 @@ class GINBody(EdgeBody):
             (n_layers, width, n_outputs), "zeros", name="score_kernel"
         )
         self.score_bias = self.add_weight((n_layers + 1, 1, n_outputs), "zeros", name="score_bias")
-        self.dropout = keras.layers.Dropout(dropout, seed=0, name="dropout")
+        self.dropout = HashedDropout(dropout, name="dropout")
 
     def call(self, inputs: Any, training: bool = False) -> tuple[Any, Any]:
         hidden, input_scores = tf.split(inputs[0], self.parts, axis=1)
-        edges, pooled = Edges(*inputs[1:]), []
+        edges, pooled = PaddedEdges(*inputs[1:]), []
         for project, convolve in zip([None, *self.projections], self.convolutions, strict=True):
             hidden = convolve((project(hidden) if project else hidden, edges), training=training)
             pooled.append(edges.pool(hidden, self.pooling))

@@ -1,0 +1,104 @@
+"""The baseline networks: their layers and speed against PyTorch Geometric, and their accuracy."""
+
+import json
+import time
+from itertools import islice, product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from harness import load, parser, report, seconds
+from sklearn.model_selection import StratifiedKFold
+
+from skdeepmap.experiments.gnn_models import GNN_MODELS
+from skdeepmap.gnn import DGCNNClassifier, GINClassifier
+
+
+def check_layers(sets: dict[str, Any]) -> None:
+    """Train briefly, copy the weights into PyTorch Geometric's layers, and compare the scores."""
+    from geometric_twins import twin_scores
+
+    rows = []
+    for (name, (X, y)), model in product(sets.items(), ("gin", "gcn", "gat", "graphsage")):
+        fitted = GNN_MODELS[model](0).set_params(max_epochs=2, early_stopping=False).fit(X, y)
+        ours, theirs = fitted._scores(X), twin_scores(fitted, X, y)
+        error = np.abs(ours - theirs).max() / np.abs(theirs).max()
+        rows.append({"set": name, "model": model, "relative error": error})
+    report(rows)
+    if not all(row["relative error"] < 1e-4 for row in rows):
+        raise SystemExit("A network differs from PyTorch Geometric's.")
+
+
+def epoch_seconds(model: Any, X: Any, y: Any, repeats: int) -> float:
+    """Return the least time of an epoch, batch assembly included, after one that compiles."""
+    ends: list[float] = []
+    # The loop reports the end of each epoch, and stops if it gets a true answer.
+    model._report = lambda *_: ends.append(time.perf_counter())
+    model.set_params(max_epochs=1 + repeats, early_stopping=False, random_state=0).fit(X, y)
+    return float(np.diff(ends).min())
+
+
+def compare_speed(sets: dict[str, Any], repeats: int) -> None:
+    """Time an epoch of each network and of its peers."""
+    import geometric_peers as peers
+    from geometric_twins import TwinGIN
+
+    rows = []
+    for name, (X, y) in sets.items():
+        data = peers.to_data(X, y)
+        shape = data[0].num_features, len(np.unique(y))
+        gin, dgcnn = GINClassifier(n_layers=5), DGCNNClassifier()
+        gin_time, dgcnn_time = (epoch_seconds(model, X, y, repeats) for model in (gin, dgcnn))
+        for network, ours, peer in (
+            ("GIN 5x32", gin_time, TwinGIN(*shape, n_layers=5, width=32)),
+            ("GIN 5x32, lighter peer", gin_time, peers.GIN(*shape)),
+            ("DGCNN", dgcnn_time, peers.DGCNN(*shape, dgcnn.k_)),
+        ):
+            theirs = seconds(peers.make_epoch(peer, data), repeats)
+            times = {"ours (s)": ours, "PyG (s)": theirs, "speed-up": theirs / ours}
+            rows.append({"set": name, "network": network, **times})
+    report(rows)
+
+
+def cross_validate(sets: dict[str, Any], models: list[str], n_folds: int, log: Path) -> None:
+    """Score the first ``n_folds`` of ten folds, skipping those that ``log`` already holds."""
+    log.touch()
+    rows = [json.loads(line) for line in log.read_text().splitlines()]
+    done = {(row["set"], row["model"], row["fold"]) for row in rows}
+    for (name, (X, y)), model in product(sets.items(), models):
+        folds = StratifiedKFold(10, shuffle=True, random_state=7).split(X, y)
+        for fold, (train, test) in enumerate(islice(folds, n_folds)):
+            if (name, model, fold) in done:
+                continue
+            start = time.process_time()
+            fitted = GNN_MODELS[model](fold).fit(X[train], y[train])
+            row = {"set": name, "model": model, "fold": fold, "cpu": time.process_time() - start}
+            row |= {"epochs": fitted.n_epochs_, "training": 100 * fitted.score(X[train], y[train])}
+            rows.append(row | {"test": 100 * fitted.score(X[test], y[test])})
+            with log.open("a") as file:
+                print(json.dumps(rows[-1]), file=file)
+    summary = {name: (name, "mean") for name in ("test", "training", "epochs", "cpu")}
+    cells = pd.DataFrame(rows).groupby(["set", "model"], as_index=False)
+    report(cells.agg(folds=("fold", "size"), error=("test", "sem"), **summary).to_dict("records"))
+
+
+def main() -> None:
+    arguments = parser(__doc__, ["MUTAG", "PROTEINS", "NCI1"])
+    arguments.add_argument("task", choices=["layers", "speed", "accuracy"])
+    arguments.add_argument("--repeats", type=int, default=5, help="timed epochs")
+    arguments.add_argument("--models", nargs="+", choices=GNN_MODELS, default=list(GNN_MODELS))
+    arguments.add_argument("--folds", type=int, default=10, help="how many of the ten to run")
+    arguments.add_argument("--log", type=Path, default=Path("gnn_accuracy.jsonl"))
+    options = arguments.parse_args()
+    sets = {name: load(options.data, name) for name in options.datasets}
+    if options.task == "layers":
+        check_layers(sets)
+    elif options.task == "speed":
+        compare_speed(sets, options.repeats)
+    else:
+        cross_validate(sets, options.models, options.folds, options.log)
+
+
+if __name__ == "__main__":
+    main()
