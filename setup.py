@@ -24,7 +24,12 @@ setup(
     install_requires=read("requirements.txt").splitlines(),
     extras_require={
         "chem": ["rdkit>=2024.3"],
-        "test": ["pytest>=8", "pytest-xdist", "hypothesis", "rdkit>=2024.3"],
+        "plot": ["matplotlib>=3.9"],
+        "dask": ["dask[distributed]>=2025.1"],
+        "test": [
+            *("pytest>=8", "pytest-xdist", "hypothesis"),
+            *("rdkit>=2024.3", "matplotlib>=3.9", "dask[distributed]>=2025.1"),
+        ],
         "lint": ["ruff>=0.17,<0.18", "mypy>=2.5,<2.6"],
         "docs": ["sphinx>=8", "numpydoc>=1.8"],
         "benchmark": ["torch", "torch_geometric", "rdkit>=2024.3"],

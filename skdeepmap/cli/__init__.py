@@ -8,23 +8,26 @@ import os
 from collections.abc import Sequence
 
 from skdeepmap import __version__
-from skdeepmap.cli import evaluate
+from skdeepmap.cli import evaluate, reproduce
 from skdeepmap.cli.messages import Parser, run_plainly
 
-_SUBCOMMANDS = {"evaluate": evaluate}
+_SUBCOMMANDS = {"evaluate": evaluate, "reproduce": reproduce}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
-    # TensorFlow logs the lack of a GPU as an error. Real failures still raise in Python.
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     parser = Parser(prog="skdeepmap", description="Learn from graphs and molecules with DeepMap.")
     parser.add_argument("--version", action="version", version=f"skdeepmap {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, module in _SUBCOMMANDS.items():
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
-        command.add_argument("--debug", action="store_true", help="show an error's traceback")
+        command.add_argument(
+            "--debug", action="store_true", help="show tracebacks and TensorFlow's log"
+        )
         command.set_defaults(run=module.run)
     arguments = parser.parse_args(argv)
+    if not arguments.debug:
+        # TensorFlow logs the lack of a GPU as an error. Real failures still raise in Python.
+        os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
     return run_plainly(lambda: arguments.run(arguments), debug=arguments.debug)

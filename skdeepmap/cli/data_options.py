@@ -39,17 +39,15 @@ def add_reading_options(parser: ArgumentParser) -> None:
         group.add_argument(f"--{name.replace('_', '-')}", **settings)
 
 
-def add_target_options(parser: ArgumentParser) -> None:
+def add_target_options(parser: ArgumentParser, with_task: bool = True) -> None:
     """Add the options that say what to learn."""
     group = parser.add_argument_group("what to learn")
     group.add_argument(
         "--target", action="extend", nargs="+", metavar="COLUMN", help="what to predict"
     )
-    group.add_argument(
-        "--task",
-        choices=("classification", "multilabel", "regression"),
-        help="by default told from the target",
-    )
+    if with_task:
+        tasks = "classification", "multilabel", "regression"
+        group.add_argument("--task", choices=tasks, help="by default told from the target")
     group.add_argument(
         "--groups", metavar="COLUMN", help="a column, or 'scaffold': a group is never split"
     )

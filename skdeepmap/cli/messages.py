@@ -5,10 +5,11 @@ import os
 import sys
 import warnings
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
 from typing import Any, NoReturn
 
 # What the library raises for bad input, a missing file or extra, or too large a job.
-_MISTAKES = (ValueError, TypeError, OSError, ImportError, MemoryError)
+_MISTAKES = (ValueError, TypeError, OSError, ImportError, MemoryError, BrokenExecutor)
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 

@@ -2,14 +2,16 @@
 
 import signal
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
+
+from skdeepmap.cli.messages import say
 
 # Written out, because the list itself takes seconds to import.
 MODELS_HELP = (
     "deepmap, deepmap-wl, deepmap-sp, deepmap-gk, wl, sp, gk, wl-oa, tree++, retgk, dgk, gntk, "
-    "jensen-shannon, lovasz, svm-theta"
+    "jensen-shannon, lovasz, svm-theta, gin, dgcnn, dcnn, patchy-san, gcn, gat, graphsage, ngf"
 )
 
 
@@ -43,17 +45,30 @@ def add_fold_options(parser: ArgumentParser) -> None:
     group.add_argument(
         "--jobs", type=_jobs, metavar="N", help="folds to run at once; -1 for one a core"
     )
+    group.add_argument(
+        "--scheduler", metavar="ADDRESS", help="run folds on a Dask cluster: tcp://HOST:8786"
+    )
 
 
-def workers(arguments: Namespace) -> AbstractContextManager[Any]:
-    """Return the context in which joblib runs folds where the options say."""
+@contextmanager
+def workers(arguments: Namespace) -> Iterator[None]:
+    """Have folds run where the options say."""
     from joblib import parallel_config
 
-    # Ctrl-C reaches the workers too; the command stops them itself, without their tracebacks.
-    ignore = signal.SIGINT, signal.SIG_IGN
-    return parallel_config(
-        "loky", n_jobs=arguments.jobs, initializer=signal.signal, initargs=ignore
-    )
+    if arguments.scheduler is None:
+        # Ctrl-C reaches the workers too; the command stops them itself, without their tracebacks.
+        deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+        with parallel_config("loky", n_jobs=arguments.jobs, **deaf):
+            yield
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ImportError('--scheduler needs Dask: pip install "skdeepmap[dask]"') from None
+    with Client(arguments.scheduler) as client, parallel_config("dask", client=client):
+        if not client.nthreads():
+            say(f"Waiting for the scheduler at {arguments.scheduler} to have a worker.")
+        yield
 
 
 def _jobs(text: str) -> int:

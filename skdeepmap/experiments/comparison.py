@@ -11,13 +11,13 @@ from sklearn.utils import check_consistent_length, column_or_1d
 from tqdm.auto import tqdm
 
 from skdeepmap.experiments.folds import Fold, as_seed, make_folds
-from skdeepmap.experiments.kernel_models import precompute
 from skdeepmap.experiments.models import make_model
 from skdeepmap.experiments.scoring import choose_scorer
-from skdeepmap.experiments.significance import corrected_t_test
+from skdeepmap.experiments.significance import corrected_t_test, size_ratio
 from skdeepmap.experiments.tasks import read_target
 from skdeepmap.experiments.trial import Trial, best_epoch
 from skdeepmap.experiments.watching import final_step, is_network
+from skdeepmap.experiments.workers import Workers
 from skdeepmap.graphs import as_graphs
 
 PROTOCOLS = ("nested", "paper")
@@ -69,7 +69,7 @@ def compare(
         ``"nested"`` chooses nothing on test folds. ``"paper"`` trains each network for all its
         epochs and reports the one with the best mean test score, which is optimistic.
     n_jobs : int, optional
-        How many folds run at once, as in joblib.
+        How many folds run at once. Under joblib's ``"dask"`` backend they run on the cluster.
     random_state : int, RandomState or None, default=0
         Seeds the folds, and the models given by name.
     verbose : bool, default=False
@@ -109,7 +109,7 @@ def compare(
     check_consistent_length(graphs, y)
     folds = make_folds(y, groups, cv=cv, n_repeats=n_repeats, task=task, random_state=seed)
 
-    rows = {}
+    rows, workers = {}, Workers(n_jobs)
     total = len(given) * len(folds)
     with tqdm(total=total, unit="fold", leave=False, disable=not verbose) as progress:
         for name, model in estimators.items():
@@ -119,7 +119,7 @@ def compare(
                 final_step(model).set_params(early_stopping=False)
             trial = Trial(model, y, groups, folds, scorer, watch)
             data = graphs if isinstance(given[name], str) else X
-            rows[name] = _score(trial, data, n_jobs, progress)
+            rows[name] = _score(trial, data, workers, progress)
     return _tabulate(rows, reference, scoring, folds)
 
 
@@ -140,9 +140,9 @@ def _name_models(models: Any) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _score(trial: Trial, X: Any, n_jobs: int | None, progress: tqdm) -> dict[str, Any]:
+def _score(trial: Trial, X: Any, workers: Workers, progress: tqdm) -> dict[str, Any]:
     started, results = perf_counter(), []
-    for result in trial.run(precompute(trial.model, X)[1], n_jobs):
+    for result in workers.run(trial, X):
         results.append(result)
         progress.update()
     scores, epoch = [result["score"] for result in results], None
@@ -157,7 +157,7 @@ def _tabulate(
     rows: dict[str, dict[str, Any]], reference: str, scoring: str, folds: list[Fold]
 ) -> pd.DataFrame:
     base = rows[reference]["scores"]
-    ratio = float(np.mean([len(test) / len(train) for train, test in folds]))
+    ratio = size_ratio(folds)
     table = pd.DataFrame(
         {
             "model": name,

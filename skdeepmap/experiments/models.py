@@ -4,10 +4,11 @@ from difflib import get_close_matches
 from typing import Any
 
 from skdeepmap.experiments.deep_models import DEEP_MODEL_NAMES, make_deep_model
+from skdeepmap.experiments.gnn_models import GNN_MODELS
 from skdeepmap.experiments.kernel_models import KERNEL_MODELS
 from skdeepmap.experiments.tasks import check_task
 
-_BASELINES = {**KERNEL_MODELS}
+_BASELINES = {**KERNEL_MODELS, **GNN_MODELS}
 
 #: The names that `make_model` knows.
 MODEL_NAMES = (*DEEP_MODEL_NAMES, *_BASELINES)
@@ -23,7 +24,7 @@ def make_model(name: str, task: str = "classification", random_state: Any = 0) -
         ``"deepmap-gk"`` are the paper's. The rest of ``MODEL_NAMES`` are the baselines: SVMs on
         kernels, which search their grids in ``fit``, and networks.
     task : {"classification", "multilabel", "regression"}, default="classification"
-        The kernel baselines only classify.
+        Only the DeepMap models do regression, and the kernels take only one label.
     random_state : int, RandomState or None, default=0
         Seeds every part of the model.
 

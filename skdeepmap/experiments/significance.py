@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
+from skdeepmap.experiments.folds import Fold
+
 
 def corrected_t_test(scores: Any, other_scores: Any, test_to_train: float) -> float:
     """Return the two-sided p-value of Nadeau and Bengio's corrected paired t-test.
@@ -37,3 +39,8 @@ def corrected_t_test(scores: Any, other_scores: Any, test_to_train: float) -> fl
     if error == 0:
         return float(differences.mean() == 0)
     return float(2 * stats.t.sf(abs(differences.mean()) / error, n - 1))
+
+
+def size_ratio(folds: list[Fold]) -> float:
+    """Return the ``test_to_train`` of these folds."""
+    return float(np.mean([len(test) / len(train) for train, test in folds]))

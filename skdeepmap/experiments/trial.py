@@ -1,7 +1,6 @@
 """One model on one data set, fold by fold."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
@@ -11,11 +10,16 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_validate
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
-from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import has_fit_parameter
 
 from skdeepmap.experiments.folds import Fold
-from skdeepmap.experiments.watching import EpochWatcher, final_step, is_search
+from skdeepmap.experiments.watching import (
+    EpochWatcher,
+    add_callback,
+    final_step,
+    is_search,
+    network_of,
+)
 
 #: ``score`` and ``seconds``; with ``score_training``, ``train_score``; when watched,
 #: ``epoch_seconds``, ``curve`` and, with ``score_training``, ``train_curve``.
@@ -33,20 +37,20 @@ class Trial:
     scorer: Any
     watch: bool = False
     score_training: bool = False
-
-    def run(self, X: Any, n_jobs: int | None = None, start: int = 0) -> Iterator[FoldResult]:
-        """Yield the result of each fold from ``start``, in order."""
-        jobs = (delayed(_run_fold)(self, X, index) for index in range(start, len(self.folds)))
-        return Parallel(n_jobs, return_as="generator", batch_size=1)(jobs)
+    first_fold_callback: Any = None
 
 
-def best_epoch(curves: list[list[float]]) -> int:
+def best_epoch(curves: Any) -> int:
     """Return the epoch, from 0, with the best mean over the folds: the paper's choice."""
     return int(np.mean(curves, axis=0).argmax())
 
 
-def _run_fold(trial: Trial, X: Any, index: int) -> FoldResult:
+def run_fold(trial: Trial, X: Any, index: int) -> FoldResult:
+    """Fit and score the model on one fold of ``X``."""
     started = perf_counter()
+    if index == 0 and trial.first_fold_callback is not None:
+        trial = replace(trial, model=clone(trial.model))
+        add_callback(network_of(trial.model), trial.first_fold_callback)
     result = (_watch if trial.watch else _validate)(trial, X, trial.folds[index])
     if not np.isfinite([result["score"], *result.get("curve", ())]).all():
         raise ValueError(
@@ -99,7 +103,7 @@ def _watch(trial: Trial, X: Any, fold: Fold) -> FoldResult:
     if trial.score_training:
         parts["train_curve"] = X_train, y_train
     watcher = EpochWatcher(trial.scorer, **parts)
-    network.set_callbacks(watcher, *getattr(network, "_skl_callbacks", ()))
+    add_callback(network, watcher)
     network.fit(X_train, y_train, groups=None if trial.groups is None else trial.groups[fold[0]])
     score = float(trial.scorer(network, X_test, y_test))
     return {"score": score, "epoch_seconds": watcher.seconds, **watcher.scores}

@@ -24,6 +24,16 @@ def is_search(model: Any) -> bool:
     return isinstance(model, BaseSearchCV)
 
 
+def network_of(model: Any) -> Any:
+    """Return the last step of a model, or of the one that it searches over."""
+    return final_step(model.estimator if is_search(model) else model)
+
+
+def add_callback(network: Any, callback: Any) -> None:
+    """Give a network a callback, beside those that it has."""
+    network.set_callbacks(*getattr(network, "_skl_callbacks", ()), callback)
+
+
 class EpochWatcher:
     """A scikit-learn callback that times each epoch, and scores the model after it.
 

@@ -1,0 +1,1 @@
+"""The paper's study: its plan, a runner that resumes, and its tables."""

@@ -1,0 +1,72 @@
+"""Lays out each experiment's table for a page, and writes it in three formats."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from skdeepmap.experiments.study.markup import to_csv, to_latex, to_rst
+from skdeepmap.experiments.study.plan import Plan
+from skdeepmap.experiments.study.runner import duration
+
+_ACCURACY = "Accuracy in percent, mean ± deviation over {folds} folds"
+_NESTED = "Nothing is chosen on test folds."
+_CAPTIONS = {
+    "field-size": f"{_ACCURACY}, by the size of the receptive field. {_NESTED}",
+    "power": "Training accuracy in percent, mean ± deviation over {folds} folds; for networks, "
+    "after the last epoch.",
+    "kernels": f"{_ACCURACY}: each deep map beside its kernel. {_NESTED} {{search}}",
+    "baselines": f"{_ACCURACY}. {_NESTED} {{search}}",
+    "time": "Milliseconds for one epoch on a training fold, mean ± deviation, without compiling.",
+    "protocol": f"{_ACCURACY}. The paper's protocol chooses the epoch on the test folds.",
+    "rate": f"{_ACCURACY}, by learning rate. {_NESTED}",
+}
+_SEARCH = {
+    True: "The paper's models search their depth or graphlet size, and the batch size.",
+    False: "The paper's models keep their fixed settings, with no search.",
+}
+
+
+def write_tables(plan: Plan, results: dict[str, pd.DataFrame], folder: Path) -> None:
+    """Write ``NAME.csv``, ``NAME.rst`` and ``NAME.tex`` for each experiment."""
+    n_folds = len(next(iter(plan.problems.values())).folds)
+    for name, table in results.items():
+        rows = _lay_out(name, table)
+        caption = _CAPTIONS[name].format(folds=n_folds, search=_SEARCH[plan.search])
+        texts = {"csv": to_csv(table), "rst": to_rst(rows, caption), "tex": to_latex(rows, caption)}
+        for suffix, text in texts.items():
+            (folder / f"{name}.{suffix}").write_text(text, encoding="utf-8")
+
+
+def _lay_out(name: str, table: pd.DataFrame) -> list[list[str]]:
+    """Return rows of text: a column for each model, or for each field size."""
+    if name == "power":
+        table = table.drop_duplicates(["dataset", "model"], keep="last").assign(setting=None)
+    scale = 1000 if name == "time" else 100
+    grid: dict[tuple[str, ...], dict[str, Any]] = {}
+    for item in table.itertuples():
+        setting = "" if pd.isna(item.setting) else str(item.setting)
+        row: tuple[str, ...] = (item.dataset,)
+        column = f"{item.model}, {setting}" if setting else item.model
+        if name == "field-size":
+            row, column = (item.dataset, item.model), f"r = {setting}" if setting else "kernel"
+        grid.setdefault(row, {})[column] = item
+    columns = list(dict.fromkeys(column for items in grid.values() for column in items))
+    rows = [["data set", *["model"] * (name == "field-size"), *columns]]
+    rows += [[*row, *(_cell(items.get(c), scale) for c in columns)] for row, items in grid.items()]
+    if len(grid) > 1 and name not in ("field-size", "time"):
+        means = (pd.Series([items[c].mean for items in grid.values()]) for c in columns)
+        rows.append(["mean", *("" if m.hasnans else f"{scale * m.mean():.1f}" for m in means)])
+    return rows
+
+
+def _cell(item: Any, scale: int) -> str:
+    if item is None:
+        return ""
+    if item.status == "not run":
+        return f"not run (about {duration(item.estimated_seconds)})"
+    return (
+        f"{scale * item.mean:.1f} ± {scale * item.std:.1f}"
+        if item.status == "done"
+        else item.status
+    )
