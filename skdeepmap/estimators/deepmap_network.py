@@ -66,7 +66,7 @@ class DeepMapNetwork(NetworkEstimator):
                 f"{type(self).__name__} takes ReceptiveFields or their dense tensor, not "
                 f"{type(X).__name__}. For graphs, put a DeepMapFeaturizer before it in a pipeline."
             )
-        size = getattr(self, "field_size_", self.receptive_field_size)
+        size = self.receptive_field_size or getattr(self, "field_size_", None)
         if size is None:
             raise ValueError("A dense tensor needs the parameter receptive_field_size.")
         tensor = check_array(X, allow_nd=True, dtype=np.float32, input_name="X")
