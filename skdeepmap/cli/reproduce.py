@@ -6,7 +6,7 @@ from typing import Any
 
 from skdeepmap.cli.data_options import add_reading_options, add_target_options, load_labelled
 from skdeepmap.cli.messages import say
-from skdeepmap.cli.run_options import MODELS_HELP, add_fold_options, workers
+from skdeepmap.cli.run_options import MODELS_HELP, add_fold_options, whole_number, workers
 
 EXPERIMENT_NAMES = ("field-size", "power", "kernels", "baselines", "time", "protocol", "rate")
 
@@ -32,6 +32,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         **several,
         choices=EXPERIMENT_NAMES,
         help=f"from {', '.join(EXPERIMENT_NAMES)} (default: all)",
+    )
+    parser.add_argument(
+        "--field-sizes",
+        **several | {"metavar": "R"},
+        type=whole_number(1),
+        help="for the experiment field-size (default: 1 to 10)",
     )
     parser.add_argument(
         "--no-search",
@@ -70,6 +76,7 @@ def run(arguments: Namespace) -> None:
         arguments.experiments,
         n_folds=arguments.folds,
         n_repeats=arguments.repeats,
+        field_sizes=arguments.field_sizes,
         search=not arguments.no_search,
         seed=arguments.seed,
     )

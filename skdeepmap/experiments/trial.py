@@ -1,7 +1,6 @@
 """One model on one data set, fold by fold."""
 
 from dataclasses import dataclass, replace
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
 from skdeepmap.experiments.folds import Fold
+from skdeepmap.experiments.stopwatch import Stopwatch
 from skdeepmap.experiments.watching import (
     EpochWatcher,
     add_callback,
@@ -47,7 +47,7 @@ def best_epoch(curves: Any) -> int:
 
 def run_fold(trial: Trial, X: Any, index: int) -> FoldResult:
     """Fit and score the model on one fold of ``X``."""
-    started = perf_counter()
+    stopwatch = Stopwatch()
     if index == 0 and trial.first_fold_callback is not None:
         trial = replace(trial, model=clone(trial.model))
         add_callback(network_of(trial.model), trial.first_fold_callback)
@@ -57,7 +57,7 @@ def run_fold(trial: Trial, X: Any, index: int) -> FoldResult:
             f"The score of fold {index + 1} is not a number. If its test graphs lack a class that "
             "the scorer needs, use fewer folds or another scorer."
         )
-    return {**result, "seconds": perf_counter() - started}
+    return {**result, "seconds": stopwatch.seconds}
 
 
 def _validate(trial: Trial, X: Any, fold: Fold) -> FoldResult:

@@ -1,12 +1,12 @@
 """Callbacks that watch a network train, and never steer it."""
 
-from time import perf_counter
 from typing import Any
 
 from sklearn.model_selection._search import BaseSearchCV
 from sklearn.pipeline import Pipeline
 
 from skdeepmap.estimators.base import NetworkEstimator
+from skdeepmap.experiments.stopwatch import Stopwatch
 
 
 def final_step(model: Any) -> Any:
@@ -58,17 +58,17 @@ class EpochWatcher:
     def setup(self, estimator: Any, context: Any) -> None:
         self.scores: dict[str, list[float]] = {name: [] for name in self.parts}
         self.seconds: list[float] = []
-        self._since = perf_counter()
+        self._stopwatch = Stopwatch()
 
     def on_fit_task_begin(self, estimator: Any, context: Any) -> None:
         if context.task_name == "epoch":
-            self.seconds.append(perf_counter() - self._since)
+            self.seconds.append(self._stopwatch.seconds)
 
     def on_fit_task_end(self, estimator: Any, context: Any, *, fitted_estimator: Any) -> None:
         if context.task_name == "epoch":
             for name, (X, y) in self.parts.items():
                 self.scores[name].append(float(self.scorer(fitted_estimator, X, y)))
-            self._since = perf_counter()
+            self._stopwatch = Stopwatch()
 
     def teardown(self, estimator: Any, context: Any) -> None:
         pass

@@ -1,11 +1,11 @@
 """Early estimates of a cell's cost, so that one past the time limit is given up cheaply."""
 
-from time import perf_counter
 from typing import Any
 
 import numpy as np
 from sklearn.model_selection import ParameterGrid
 
+from skdeepmap.experiments.stopwatch import Stopwatch
 from skdeepmap.experiments.study.cells import stops_early
 from skdeepmap.experiments.trial import FoldResult, Trial
 from skdeepmap.experiments.watching import EpochWatcher, is_search, network_of
@@ -51,9 +51,9 @@ def check_kernel(trial: Trial, graphs: Graphs, limit: float) -> None:
 
     def seconds_for(n: int) -> float:
         sample = graphs[by_size[((np.arange(n) + 0.5) * len(graphs) / n).astype(int)]]
-        started = perf_counter()
+        stopwatch = Stopwatch()
         list(gram_matrices(kernel, grid, sample))
-        return perf_counter() - started
+        return stopwatch.seconds
 
     n = _FIRST_SAMPLE
     if len(graphs) < 4 * n or np.isinf(limit):

@@ -41,6 +41,7 @@ class Plan:
     problems: dict[str, Problem]
     models: Sequence[str]
     experiments: Sequence[str]
+    field_sizes: Sequence[int]
     search: bool
     seed: int
 
@@ -81,6 +82,7 @@ def make_plan(
     *,
     n_folds: int = 10,
     n_repeats: int = 1,
+    field_sizes: Sequence[int] | None = None,
     search: bool = True,
     seed: int = 0,
 ) -> Plan:
@@ -97,7 +99,10 @@ def make_plan(
         in_detail = name in DETAIL_SETS or name not in PAPER_SETS
         problems[name] = Problem(data.data, y, data.groups, folds, in_detail)
     models, experiments = models or STUDY_MODELS, experiments or list(EXPERIMENTS)
-    plan = Plan(problems, [*dict.fromkeys(models)], [*dict.fromkeys(experiments)], search, seed)
+    sizes = sorted(set(field_sizes or FIELD_SIZES))
+    plan = Plan(
+        problems, [*dict.fromkeys(models)], [*dict.fromkeys(experiments)], sizes, search, seed
+    )
     if not plan.cells():
         raise ValueError("None of these experiments uses these models on these data sets.")
     return plan
@@ -106,7 +111,7 @@ def make_plan(
 def _field_size(plan: Plan, dataset: str) -> Iterator[Entry]:
     if plan.problems[dataset].in_detail:
         for model, kernel in KERNEL_OF.items():
-            yield from (Entry(Cell(dataset, model, field_size=r), r) for r in FIELD_SIZES)
+            yield from (Entry(Cell(dataset, model, field_size=r), r) for r in plan.field_sizes)
             yield Entry(Cell(dataset, kernel))
 
 
