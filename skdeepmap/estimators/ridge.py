@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
+from sklearn import config_context
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics import mean_squared_error
 
@@ -26,7 +27,9 @@ def solve_exactly(design: sp.csr_matrix, values: np.ndarray, weights: np.ndarray
         return RidgeFit(np.zeros((design.shape[1], values.shape[1])), values[0], ALPHAS[-1], values)
     # With a scorer, the stored results are predictions rather than errors.
     ridge = RidgeCV(ALPHAS, scoring="neg_mean_squared_error", store_cv_results=True)
-    ridge.fit(design, values, sample_weight=weights)
+    # Under the user's routing, the scorer would refuse weights that it hadn't requested.
+    with config_context(enable_metadata_routing=False):
+        ridge.fit(design, values, sample_weight=weights)
     unbiased = ridge.cv_results_[..., ALPHAS.index(ridge.alpha_)].reshape(values.shape)
     return RidgeFit(*_coefficients(ridge, values), float(ridge.alpha_), unbiased)
 
