@@ -78,6 +78,10 @@ class ReceptiveFields:
             descriptors=np.empty((n, 0), dtype=np.float32),
         )
 
+    def __sizeof__(self) -> int:
+        # joblib's Dask backend sends an argument once only if it is large; else with every task.
+        return self.nbytes
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

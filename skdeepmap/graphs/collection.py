@@ -76,6 +76,11 @@ class Graphs:
         # Leaves out cached properties, which would change the hash that joblib's Memory takes.
         return Graphs, tuple(getattr(self, field.name) for field in fields(self))
 
+    def __sizeof__(self) -> int:
+        # joblib's Dask backend sends an argument once only if it is large; else with every task.
+        parts = (getattr(self, field.name) for field in fields(self))
+        return sum(getattr(part, "codes", part).nbytes for part in parts if part is not None)
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

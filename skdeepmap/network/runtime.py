@@ -3,6 +3,8 @@
 import os
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+# On recent processors oneDNN announces itself on standard error, whatever the log level.
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 # Otherwise the first worker process claims a GPU's whole memory.
 os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
 # joblib caps each worker's threads through this variable, which TensorFlow doesn't read.
