@@ -2,15 +2,15 @@
 
 import json
 import time
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from harness import load, parser, report, seconds
-from sklearn.model_selection import StratifiedKFold
 
+from skdeepmap.experiments import compare, make_folds, make_model
 from skdeepmap.experiments.gnn_models import GNN_MODELS
 from skdeepmap.gnn import DGCNNClassifier, GINClassifier
 
@@ -21,7 +21,7 @@ def check_layers(sets: dict[str, Any]) -> None:
 
     rows = []
     for (name, (X, y)), model in product(sets.items(), ("gin", "gcn", "gat", "graphsage")):
-        fitted = GNN_MODELS[model](0).set_params(max_epochs=2, early_stopping=False).fit(X, y)
+        fitted = make_model(model).set_params(max_epochs=2, early_stopping=False).fit(X, y)
         ours, theirs = fitted._scores(X), twin_scores(fitted, X, y)
         error = np.abs(ours - theirs).max() / np.abs(theirs).max()
         rows.append({"set": name, "model": model, "relative error": error})
@@ -67,20 +67,19 @@ def cross_validate(sets: dict[str, Any], models: list[str], n_folds: int, log: P
     rows = [json.loads(line) for line in log.read_text().splitlines()]
     done = {(row["set"], row["model"], row["fold"]) for row in rows}
     for (name, (X, y)), model in product(sets.items(), models):
-        folds = StratifiedKFold(10, shuffle=True, random_state=7).split(X, y)
-        for fold, (train, test) in enumerate(islice(folds, n_folds)):
-            if (name, model, fold) in done:
+        for number, fold in enumerate(make_folds(y, random_state=7)[:n_folds]):
+            if (name, model, number) in done:
                 continue
             start = time.process_time()
-            fitted = GNN_MODELS[model](fold).fit(X[train], y[train])
-            row = {"set": name, "model": model, "fold": fold, "cpu": time.process_time() - start}
-            row |= {"epochs": fitted.n_epochs_, "training": 100 * fitted.score(X[train], y[train])}
-            rows.append(row | {"test": 100 * fitted.score(X[test], y[test])})
+            score = 100 * compare(model, X, y, cv=[fold], random_state=number)["mean"][0]
+            spent = time.process_time() - start
+            rows.append({"set": name, "model": model, "fold": number, "score": score, "cpu": spent})
             with log.open("a") as file:
                 print(json.dumps(rows[-1]), file=file)
-    summary = {name: (name, "mean") for name in ("test", "training", "epochs", "cpu")}
     cells = pd.DataFrame(rows).groupby(["set", "model"], as_index=False)
-    report(cells.agg(folds=("fold", "size"), error=("test", "sem"), **summary).to_dict("records"))
+    summary = {"accuracy": ("score", "mean"), "standard error": ("score", "sem")}
+    summary |= {"folds": ("fold", "size"), "CPU s a fold": ("cpu", "median")}
+    report(cells.agg(**summary).to_dict("records"))
 
 
 def main() -> None:
