@@ -125,9 +125,10 @@ def against_numpy(data: Path, name: str) -> dict[str, Any]:
 def shortest_path_memory(data: Path, name: str) -> dict[str, Any]:
     """Run in a process of its own, so that the peak is this job's."""
     graphs, _ = harness.load(data, name)
-    spent = harness.seconds(partial(kernels.ShortestPathKernel().fit_transform, graphs), repeats=1)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024  # Linux counts KiB
-    return {"set": name, "seconds": spent, "peak GB": peak / 1e9}
+    kernels.ShortestPathKernel().fit_transform(graphs)
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    peak = usage.ru_maxrss * 1024  # Linux counts KiB
+    return {"set": name, "CPU s": usage.ru_utime + usage.ru_stime, "peak GB": peak / 1e9}
 
 
 def main() -> None:

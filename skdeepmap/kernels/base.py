@@ -59,7 +59,7 @@ class GraphKernel(TransformerMixin, BaseEstimator, metaclass=ABCMeta, auto_wrap_
         return self._finish(self._compare(self.training_, self.training_))
 
     def transform(self, X: Any) -> np.ndarray:
-        """Return the (len(X), n_samples_fit_) matrix of values against the training graphs."""
+        """Return the ``(len(X), n_samples_fit_)`` matrix against the training graphs."""
         check_is_fitted(self, "training_")
         graphs = as_graphs(X)
         if len(graphs) == 0:

@@ -23,8 +23,9 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
 
     Each point's Gram matrix is computed once from the training graphs, and sliced for the inner
     folds. Those are scored by accuracy until 700 graphs have been held out, and a candidate is
-    dropped once it trails the best by two standard errors. Ties go to the earlier point, then to
-    the smaller C.
+    dropped once it trails the best by two standard errors, with its larger Cs if it was slow to
+    solve. Ties go to the earlier point, then to the smaller C. The inner fits use ``tol=0.1``, and
+    the last one ``SVC``'s default.
 
     Parameters
     ----------

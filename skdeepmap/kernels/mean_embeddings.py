@@ -1,14 +1,14 @@
 """Inner products of graphs' mean vertex embeddings: exact, or by random features."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from skdeepmap.kernels.base import mirror
-from skdeepmap.utils.hashing import combine_each
 from skdeepmap.utils.jit import jit
 
-_COLUMNS_AT_ONCE = 128
+_TILE = 192
 
 
 class Vertices(NamedTuple):
@@ -21,25 +21,31 @@ class Vertices(NamedTuple):
     returns: np.ndarray
     attributes: np.ndarray
 
+    def take(self, which: np.ndarray | slice) -> "Vertices":
+        """Return some of the vertices, still as members of the same graphs."""
+        return Vertices(self.sizes, *(array[which] for array in self[1:]))
+
 
 class ExactEmbedding:
     """RetGK I: the vertex kernel is exp(-distance of returns - distance of attributes)."""
 
     def __init__(self, vertices: Vertices) -> None:
-        self.vertices = vertices
-        own_groups = combine_each(vertices.owners, vertices.labels)
-        alone = vertices._replace(labels=own_groups)
-        sums = np.zeros((len(vertices.sizes), 1))
-        _add_pairs(sums, *_by_label(alone), *_by_label(alone._replace(owners=0 * alone.owners)))
-        self.squares = sums[:, 0] / np.maximum(vertices.sizes, 1) ** 2
+        self.sizes = vertices.sizes
+        self.groups = _by_label(vertices)
+        sums = np.zeros(len(self.sizes))
+        for group in self.groups.values():
+            for graph, run in _runs(group.owners):
+                alone = group.take(run)._replace(owners=0 * group.owners[run])
+                _add_pairs(sums[graph:, None], alone, alone, upper_only=False)
+        self.squares = sums / np.maximum(self.sizes, 1) ** 2
 
     def products(self, other: "ExactEmbedding") -> np.ndarray:
         """Return the mean of the vertex kernel over the pairs of each two graphs."""
-        rows, columns = self.vertices, other.vertices
-        sums = np.zeros((len(rows.sizes), len(columns.sizes)))
-        _add_pairs(sums, *_by_label(rows), *_by_label(columns), other is self)
-        sums /= np.maximum(rows.sizes, 1)[:, None]
-        sums /= np.maximum(columns.sizes, 1)
+        sums = np.zeros((len(self.sizes), len(other.sizes)))
+        for label in sorted(self.groups.keys() & other.groups.keys()):
+            _add_pairs(sums, self.groups[label], other.groups[label], other is self)
+        sums /= np.maximum(self.sizes, 1)[:, None]
+        sums /= np.maximum(other.sizes, 1)
         return sums
 
 
@@ -67,20 +73,16 @@ class RandomEmbedding:
     def __init__(
         self, vertices: Vertices, of_returns: FourierMap, of_attributes: FourierMap
     ) -> None:
-        owners, labels, returns, attributes = _by_label(vertices)
         self.squares = np.zeros(len(vertices.sizes))
         self.blocks: dict[int, tuple[np.ndarray, np.ndarray]] = {}
-        for label, start, count in zip(
-            *np.unique(labels, return_index=True, return_counts=True), strict=True
-        ):
-            graphs, firsts = np.unique(owners[start : start + count], return_index=True)
-            cuts = start + np.append(firsts, count)
+        for label, (_, owners, _, returns, attributes) in _by_label(vertices).items():
+            graphs = np.unique(owners)
             block = np.empty((len(graphs), len(of_returns.phases) * len(of_attributes.phases)))
-            for row, run in enumerate(map(slice, cuts[:-1], cuts[1:])):
+            for row, (_, run) in enumerate(_runs(owners)):
                 block[row] = (of_returns(returns[run]).T @ of_attributes(attributes[run])).ravel()
             block /= vertices.sizes[graphs, None]
             self.squares[graphs] += np.einsum("ij,ij->i", block, block)
-            self.blocks[int(label)] = graphs, block
+            self.blocks[label] = graphs, block
 
     def products(self, other: "RandomEmbedding") -> np.ndarray:
         """Return the dot product of each two graphs' features."""
@@ -102,9 +104,37 @@ def distances(
     return products
 
 
-def _by_label(vertices: Vertices) -> tuple[np.ndarray, ...]:
-    order = np.argsort(vertices.labels, kind="stable")
-    return tuple(array[order] for array in vertices[1:])
+def _runs(values: np.ndarray) -> Iterator[tuple[int, slice]]:
+    """Yield each value of a sorted array, with where it stands."""
+    distinct, starts = np.unique(values, return_index=True)
+    return zip(distinct.tolist(), map(slice, starts, [*starts[1:], None]), strict=True)
+
+
+def _by_label(vertices: Vertices) -> dict[int, Vertices]:
+    ordered = vertices.take(np.argsort(vertices.labels, kind="stable"))
+    return {label: ordered.take(run) for label, run in _runs(ordered.labels)}
+
+
+def _add_pairs(sums: np.ndarray, rows: Vertices, columns: Vertices, upper_only: bool) -> None:
+    """Add the kernel of each two vertices to their graphs' sum, in tiles that stay in cache."""
+    for start in range(0, len(columns.owners), _TILE):
+        right = columns.take(slice(start, start + _TILE))
+        n_rows = len(rows.owners)
+        if upper_only:
+            n_rows = int(np.searchsorted(rows.owners, right.owners[-1], side="right"))
+        for top in range(0, n_rows, _TILE):
+            left = rows.take(slice(top, top + _TILE))
+            tile = _vertex_distances(left.returns, right.returns)
+            if left.attributes.size:
+                tile += _vertex_distances(left.attributes, right.attributes)
+            np.exp(np.negative(tile, out=tile), out=tile)
+            _add_by_graph(sums, tile, left.owners, right.owners)
+
+
+def _vertex_distances(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    products = rows @ columns.T
+    _to_distances(products, np.vecdot(rows, rows), np.vecdot(columns, columns))
+    return products
 
 
 @jit
@@ -114,51 +144,18 @@ def _to_distances(products: np.ndarray, rows: np.ndarray, columns: np.ndarray) -
             both = rows[row] + columns[column]
             square = both - 2 * products[row, column]
             # The root would turn the rounding of equal embeddings into a distance of 1e-7.
-            products[row, column] = np.sqrt(square) if square > 1e-12 * both else 0.0
+            products[row, column] = np.sqrt(square if square > 1e-12 * both else 0.0)
 
 
 @jit
-def _add_pairs(
-    sums: np.ndarray,
-    owners: np.ndarray,
-    labels: np.ndarray,
-    returns: np.ndarray,
-    attributes: np.ndarray,
-    other_owners: np.ndarray,
-    other_labels: np.ndarray,
-    other_returns: np.ndarray,
-    other_attributes: np.ndarray,
-    upper_only: bool = False,
+def _add_by_graph(
+    sums: np.ndarray, tile: np.ndarray, row_owners: np.ndarray, column_owners: np.ndarray
 ) -> None:
-    """Add the kernel of each two vertices with one label; both sides come sorted by label."""
-    start = 0
-    while start < len(other_labels):
-        label = other_labels[start]
-        stop = min(start + _COLUMNS_AT_ONCE, np.searchsorted(other_labels, label, side="right"))
-        return_columns = other_returns[start:stop].T.copy()
-        attribute_columns = other_attributes[start:stop].T.copy()
-        first, second = np.empty(stop - start), np.empty(stop - start)
-        row = np.searchsorted(labels, label)
-        while row < len(labels) and labels[row] == label:
-            if upper_only and owners[row] > other_owners[stop - 1]:
-                break
-            _distances_to(returns[row], return_columns, first)
-            _distances_to(attributes[row], attribute_columns, second)
-            for at in range(stop - start):
-                sums[owners[row], other_owners[start + at]] += np.exp(-first[at] - second[at])
-            row += 1
-        start = stop
-
-
-@jit
-def _distances_to(point: np.ndarray, columns: np.ndarray, result: np.ndarray) -> None:
-    result[:] = 0.0
-    for axis in range(0, len(point) - 1, 2):
-        for at in range(len(result)):
-            first, second = columns[axis, at] - point[axis], columns[axis + 1, at] - point[axis + 1]
-            result[at] += first * first + second * second
-    if len(point) % 2:
-        for at in range(len(result)):
-            result[at] += (columns[-1, at] - point[-1]) ** 2
-    for at in range(len(result)):
-        result[at] = np.sqrt(result[at])
+    totals = np.zeros(len(column_owners))
+    for row, owner in enumerate(row_owners):
+        for column in range(len(totals)):
+            totals[column] += tile[row, column]
+        if row + 1 == len(row_owners) or row_owners[row + 1] != owner:
+            for column, other in enumerate(column_owners):
+                sums[owner, other] += totals[column]
+            totals[:] = 0.0

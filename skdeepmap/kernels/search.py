@@ -9,6 +9,9 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 #: Once this many graphs are held out, further folds cost much and rarely change the choice.
 ENOUGH_HELD_OUT = 700
+#: Against SVC's default, this halves the time and changes about one prediction in a hundred.
+SEARCH_TOLERANCE = 0.1
+_SLOW_STEPS_A_GRAPH = 3
 
 
 def held_out_masks(codes: np.ndarray, cv: int, random: np.random.RandomState) -> list[np.ndarray]:
@@ -40,31 +43,31 @@ def choose(
     """Return the positions of the best matrix and C; ties go to the earliest.
 
     ``Cs`` rise. A weak kernel with a large C can take fifty times as long as the winner. So a
-    pair is dropped once it trails the leader by two standard errors, and a matrix once such a
-    pair is no better than the last.
+    pair is dropped once it trails the leader by two standard errors and, if it was slow to solve
+    as well, so are its matrix's larger Cs. Those are also skipped once C bounds no coefficient,
+    as they would give the same machine.
     """
     worth = compute_sample_weight(class_weight, y)
     best, leader = (0, 0), np.zeros(0)
     # The last matrices are the deepest: they are quick to solve, and set a high mark.
     for at in reversed(range(len(grams)) if masks else ()):
         splits = [_split(grams[at], rows, held) for held in masks]
-        previous = -1.0
         for column, C in enumerate(Cs):
-            svm = make_svm(grams[at], rows, C, class_weight)
-            gains, trails = np.zeros(0), False
+            svm = make_svm(grams[at], rows, C, class_weight).set_params(tol=SEARCH_TOLERANCE)
+            gains, n_unbound = np.zeros(0), 0
             for held, (train, test) in zip(masks, splits, strict=True):
                 is_right = svm.fit(train, y[~held]).predict(test) == y[held]
                 gains = np.append(gains, is_right * worth[held])
-                if trails := _trails(gains, leader):
+                n_unbound += np.abs(svm.dual_coef_).max() < svm.C * svm.class_weight_.min()
+                if _trails(gains, leader):
                     break
-            on_first_fold = gains[: masks[0].sum()].sum()
-            if trails and on_first_fold <= previous:
+            if not _trails(gains, leader):
+                if not len(leader) or (gains.sum(), best) > (leader.sum(), (at, column)):
+                    best, leader = (at, column), gains
+            elif svm.n_iter_.max() > _SLOW_STEPS_A_GRAPH * len(rows):
                 break
-            previous = on_first_fold
-            if not trails and (
-                not len(leader) or (gains.sum(), best) > (leader.sum(), (at, column))
-            ):
-                best, leader = (at, column), gains
+            if n_unbound == len(masks):
+                break
     return best
 
 

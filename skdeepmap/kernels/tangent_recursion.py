@@ -1,6 +1,6 @@
 """GNTK's recursion, on tiles of a few graphs so that rows are long and stay in cache."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
@@ -9,7 +9,7 @@ from skdeepmap.utils.jit import jit
 
 # arccos(x) / sqrt(1 - x) is smooth on [0, 1], where this fits it to 1e-11. Unlike a call to
 # arccos, a polynomial compiles to vector instructions.
-_ANGLE = tuple(
+_ANGLE: tuple[Any, ...] = tuple(
     Chebyshev.interpolate(lambda x: np.arccos(x) / np.sqrt(1 - x) / np.pi, 11, domain=[0, 1])
     .convert(kind=Polynomial)
     .coef.tolist()

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 from skdeepmap import kernels
 from skdeepmap.experiments.kernel_models import KERNEL_MODELS, precompute
-from skdeepmap.kernels.search import held_out_masks
+from skdeepmap.kernels.search import SEARCH_TOLERANCE, held_out_masks
 
 GRAPHS = [make(n) for make in (nx.complete_graph, nx.path_graph) for n in (5, 6, 7)]
 
@@ -70,7 +70,7 @@ def test_the_choice_is_grid_search_s_best(mutag, class_weight):
     model = KERNEL_MODELS["wl"](0).set_params(param_grid={"n_iter": [0, 1, 3]}, cv=3)
     model.set_params(class_weight=class_weight).fit(graphs, y)
     masks = held_out_masks(y, 3, np.random.RandomState(0))
-    svm = SVC(kernel="precomputed", class_weight=class_weight)
+    svm = SVC(kernel="precomputed", class_weight=class_weight, tol=SEARCH_TOLERANCE)
     search = GridSearchCV(
         Pipeline([("wl", model.kernel), ("svm", svm)]),
         {"wl__n_iter": [0, 1, 3], "svm__C": model.Cs},
@@ -78,7 +78,8 @@ def test_the_choice_is_grid_search_s_best(mutag, class_weight):
         cv=[(np.flatnonzero(~held), np.flatnonzero(held)) for held in masks],
     ).fit(graphs, y)
     assert model.best_params_ == {key.split("__")[1]: v for key, v in search.best_params_.items()}
-    assert_allclose(model.decision_function(mutag[0]), search.decision_function(mutag[0]))
+    refitted = search.best_estimator_.set_params(svm__tol=SVC().tol).fit(graphs, y)
+    assert_allclose(model.decision_function(mutag[0]), refitted.decision_function(mutag[0]))
 
 
 def test_inner_folds_are_stratified_and_stop_when_enough_are_held_out():
