@@ -26,8 +26,9 @@ setup(
         "chem": ["rdkit>=2024.3"],
         "plot": ["matplotlib>=3.9"],
         "dask": ["dask[distributed]>=2025.1"],
+        "lovasz": ["cvxopt>=1.3"],
         "test": [
-            *("pytest>=8", "pytest-xdist", "hypothesis"),
+            *("pytest>=8", "pytest-xdist", "hypothesis", "cvxopt>=1.3"),
             *("rdkit>=2024.3", "matplotlib>=3.9", "dask[distributed]>=2025.1"),
         ],
         "lint": ["ruff>=0.17,<0.18", "mypy>=2.5,<2.6"],

@@ -18,16 +18,19 @@ def main() -> None:
     arguments = parser(__doc__, ["MUTAG", "PTC_MR", "PROTEINS", "NCI1"])
     arguments.add_argument("--models", nargs="+", choices=KERNEL_MODELS, default=[*KERNEL_MODELS])
     arguments.add_argument("--attributes", action="store_true", help="keep vertex attributes")
+    arguments.add_argument("--folds", type=int, default=10, help="score only the first of the ten")
     arguments.add_argument("--output", type=Path, required=True, help="a JSON Lines file")
     options = arguments.parse_args()
     options.output.touch()
     rows = [json.loads(line) for line in options.output.read_text().splitlines()]
-    folds = StratifiedKFold(10, shuffle=True, random_state=7)
+    splitter = StratifiedKFold(10, shuffle=True, random_state=7)
     for name in options.datasets:
         graphs, y = load(options.data, name)
         graphs = graphs if options.attributes else as_graphs(graphs, node_attributes=None)
+        folds = list(splitter.split(y, y))[: options.folds]
+        settings = {"attributes": options.attributes, "folds": len(folds)}
         for model in options.models:
-            cell = {"set": name, "model": model, "attributes": options.attributes}
+            cell = {"set": name, "model": model, **settings}
             if any(cell.items() <= row.items() for row in rows):
                 continue
             start = time.process_time()
