@@ -1,26 +1,27 @@
 """`DeepMapFeaturizer`: from graphs to receptive fields."""
 
+from copy import copy
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-import scipy.sparse as sp
 from sklearn.base import TransformerMixin
+from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted
 
-from skdeepmap.fields.alignment import align
+from skdeepmap.fields.chunks import featurize
 from skdeepmap.fields.receptive_fields import Family, ReceptiveFields
 from skdeepmap.graphs import Graphs, Schema, as_graphs
-from skdeepmap.utils.hashing import combine_each
-from skdeepmap.utils.ragged import offsets_from_sizes, row_of_each_item
-from skdeepmap.utils.threads import map_chunks
+from skdeepmap.utils.hashing import text_key
+from skdeepmap.utils.ragged import offsets_from_sizes
+from skdeepmap.vertex_features import AttributeTreeFeatures
 from skdeepmap.vertex_features.choice import VertexFeaturesMixin, list_maps
+from skdeepmap.vertex_features.vocabulary import HashedVocabulary
 
 # A standardised descriptor is clipped here, so that one outlier can't swamp a prediction.
 _DESCRIPTOR_BOUND = 6.0
-_CHUNK_COST = 50_000
 
 
 class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_keys=None):  # type: ignore[call-arg]
@@ -36,6 +37,11 @@ class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_
         The number of vertices in a field, at most 256.
     min_df : int, default=1
         Patterns in fewer training graphs than this get no column.
+    n_features : int or None, default=None
+        Hash each map's patterns into this many columns, at most 2**26, in place of learning a
+        vocabulary. Then `transform` needs no `fit`, so chunks of a large set can stream, unless
+        graphs have descriptors or attributes: for those, fit once on a sample. Hashed columns
+        have no readable names, every pattern counts as covered, and ``min_df`` must be 1.
     n_jobs : int or None, default=None
         The number of threads.
     random_state : int, RandomState or None, default=0
@@ -44,7 +50,7 @@ class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_
     Attributes
     ----------
     maps_ : list of VertexFeatures
-        The fitted feature maps.
+        The fitted feature maps. With ``n_features``, they have no vocabulary.
     families_ : tuple of Family
         The columns of each map.
     sequence_length_ : int
@@ -61,12 +67,15 @@ class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_
     >>> X, y = load_mutag(return_X_y=True)
     >>> DeepMapFeaturizer("wl", receptive_field_size=5).fit_transform(X).shape
     (188, 140, 786)
+    >>> DeepMapFeaturizer("wl", receptive_field_size=5, n_features=4096).transform(X).shape
+    (188, 140, 4096)
     """
 
     _parameter_constraints: dict[str, Any] = {
         "vertex_features": "no_validation",
         "receptive_field_size": [Interval(Integral, 1, 256, closed="both")],
         "min_df": [Interval(Integral, 1, None, closed="left")],
+        "n_features": [Interval(Integral, 1, 2**26, closed="both"), None],
         "n_jobs": [Integral, None],
         "random_state": ["random_state"],
     }
@@ -77,24 +86,59 @@ class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_
         receptive_field_size: int = 3,
         *,
         min_df: int = 1,
+        n_features: int | None = None,
         n_jobs: int | None = None,
         random_state: Any = 0,
     ) -> None:
         self.vertex_features = vertex_features
         self.receptive_field_size = receptive_field_size
         self.min_df = min_df
+        self.n_features = n_features
         self.n_jobs = n_jobs
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn the patterns of the graphs ``X``."""
-        self.fit_transform(X)
+        """Learn the patterns of the graphs ``X``; with ``n_features``, only scales and cuts."""
+        if self.n_features is None:
+            self.fit_transform(X)
+        else:
+            self._prepare(as_graphs(X))
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> ReceptiveFields:
         """Learn the patterns of the graphs ``X``, and return their fields."""
-        self._validate_params()
         graphs = as_graphs(X)
+        self._prepare(graphs)
+        return self._featurize(graphs)
+
+    def transform(self, X: Any) -> ReceptiveFields:
+        """Return the fields of the graphs ``X``, ignoring patterns that have no column."""
+        if self.n_features is not None and not hasattr(self, "families_"):
+            return self._transform_unfitted(as_graphs(X))
+        check_is_fitted(self, "families_")
+        graphs = as_graphs(X)
+        self.schema_.check(graphs)
+        return self._featurize(graphs)
+
+    def coverage(self, X: Any) -> np.ndarray:
+        """Return the share of each graph's patterns that have a column; see `ReceptiveFields`."""
+        return self.transform(X).coverage
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return a readable name for each column; a hashed one has only its map and number."""
+        check_is_fitted(self, "families_")
+        names = [
+            each.get_feature_names_out()
+            if hasattr(each, "vocabulary_")
+            else np.array([f"{name}#{column}" for column in range(start, stop)], dtype=object)
+            for each, (name, start, stop, _) in zip(self.maps_, self.families_, strict=True)
+        ]
+        return np.concatenate(names)
+
+    def _prepare(self, graphs: Graphs) -> None:
+        """Learn all but the vocabularies."""
+        self._validate_params()
+        vars(self).pop("families_", None)
         self.schema_ = Schema.of(graphs, labels=False, descriptors=True)
         self.sequence_length_ = int(graphs.sizes.max())
         descriptors = self._descriptors(graphs)
@@ -104,68 +148,48 @@ class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_
         self.maps_ = list_maps(self.vertex_features, self.random_state)
         for feature_map in self.maps_:
             feature_map.set_params(min_df=max(feature_map.min_df, self.min_df)).prepare(graphs)
-        return self._featurize(graphs, learn=True)
+        if self.n_features is not None:
+            if any(feature_map.min_df > 1 for feature_map in self.maps_):
+                raise ValueError("min_df needs a vocabulary, so it can't be used with n_features.")
+            signatures = [feature_map.signature() for feature_map in self.maps_]
+            widths = [int(self.n_features) if signature else 0 for signature in signatures]
+            self._set_families(widths, list(map(text_key, signatures)))
 
-    def transform(self, X: Any) -> ReceptiveFields:
-        """Return the fields of the graphs ``X``, ignoring patterns unseen in ``fit``."""
-        check_is_fitted(self, "families_")
-        graphs = as_graphs(X)
-        self.schema_.check(graphs)
-        return self._featurize(graphs, learn=False)
+    def _transform_unfitted(self, graphs: Graphs) -> ReceptiveFields:
+        maps = list_maps(self.vertex_features)
+        reads_attributes = any(isinstance(each, AttributeTreeFeatures) for each in maps)
+        if graphs.descriptors is not None or (reads_attributes and graphs.attributes is not None):
+            raise NotFittedError(
+                "These graphs have descriptors or vertex attributes, whose scales and cuts must "
+                "be the same for every chunk: first fit DeepMapFeaturizer on a sample."
+            )
+        return copy(self).fit_transform(graphs)
 
-    def coverage(self, X: Any) -> np.ndarray:
-        """Return the share of each graph's patterns that training saw; see `ReceptiveFields`."""
-        return self.transform(X).coverage
-
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """Return a readable name for each column of the fields."""
-        check_is_fitted(self, "families_")
-        return np.concatenate([feature_map.get_feature_names_out() for feature_map in self.maps_])
-
-    def _featurize(self, graphs: Graphs, learn: bool) -> ReceptiveFields:
-        matrices, totals = [], []
-        row_keys = np.zeros(graphs.n_vertices, dtype=np.uint64)
-        for feature_map in self.maps_:
-            patterns = feature_map.count(graphs, n_jobs=self.n_jobs)
-            if learn:
-                matrices.append(feature_map.learn_vocabulary(graphs, patterns))
-            else:
-                matrices.append(feature_map.vocabulary_.encode(patterns))
-            row_keys = combine_each(row_keys, patterns.row_keys())
-            graph_of_count = row_of_each_item(patterns.indptr[graphs.offsets])
-            totals.append(np.bincount(graph_of_count, patterns.counts, minlength=len(graphs)))
-        if learn:
-            self.families_ = self._list_families()
-        centres, index = self._align(graphs, row_keys)
+    def _featurize(self, graphs: Graphs) -> ReceptiveFields:
+        size = int(self.receptive_field_size)
+        if hasattr(self, "families_"):
+            vocabularies = [
+                getattr(each, "vocabulary_", HashedVocabulary(family.stop - family.start))
+                for each, family in zip(self.maps_, self.families_, strict=True)
+            ]
+            rows = featurize(graphs, self.maps_, vocabularies, size, self.n_jobs)
+        else:
+            rows = featurize(graphs, self.maps_, None, size, self.n_jobs)
+            keys = [feature_map.vocabulary_.keys for feature_map in self.maps_]
+            self._set_families(list(map(len, keys)), [int(each.sum()) for each in keys])
         descriptors = (self._descriptors(graphs) - self.descriptor_mean_) / self.descriptor_scale_
         return ReceptiveFields(
-            matrix=matrices[0] if len(matrices) == 1 else sp.hstack(matrices, format="csr"),
+            **rows._asdict(),
             offsets=graphs.offsets,
-            centres=centres,
-            index=index,
             sequence_length=max(self.sequence_length_, int(graphs.sizes.max(initial=0))),
             families=self.families_,
-            totals=np.column_stack(totals),
             descriptors=descriptors.clip(-_DESCRIPTOR_BOUND, _DESCRIPTOR_BOUND).astype(np.float32),
         )
 
-    def _align(self, graphs: Graphs, row_keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        def align_chunk(rows: range) -> tuple[np.ndarray, np.ndarray]:
-            chunk = graphs if len(rows) == len(graphs) else graphs[rows.start : rows.stop]
-            keys = row_keys[graphs.offsets[rows.start] : graphs.offsets[rows.stop]]
-            return align(chunk, keys, int(self.receptive_field_size))
-
-        costs = graphs.sizes + graphs.edge_counts
-        parts = map_chunks(align_chunk, range(len(graphs)), costs, _CHUNK_COST, self.n_jobs)
-        centres, index = zip(*parts, strict=True)
-        return np.concatenate(centres), np.concatenate(index)
-
-    def _list_families(self) -> tuple[Family, ...]:
-        bounds = offsets_from_sizes([len(each.vocabulary_) for each in self.maps_]).tolist()
-        return tuple(
-            Family(type(each).__name__, start, stop, int(each.vocabulary_.keys.sum()))
-            for each, start, stop in zip(self.maps_, bounds, bounds[1:], strict=False)
-        )
+    def _set_families(self, widths: list[int], fingerprints: list[int]) -> None:
+        bounds = offsets_from_sizes(widths).tolist()
+        names = [type(feature_map).__name__ for feature_map in self.maps_]
+        self.families_ = tuple(map(Family, names, bounds, bounds[1:], fingerprints))
 
     def _descriptors(self, graphs: Graphs) -> np.ndarray:
         if graphs.descriptors is None or not self.schema_.n_descriptors:
@@ -174,6 +198,7 @@ class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
+        tags.requires_fit = self.n_features is None
         tags.input_tags.two_d_array = False
         tags.transformer_tags.preserves_dtype = []
         return tags

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from skdeepmap.utils.ragged import resolve_index, row_of_each_item, take_rows
+from skdeepmap.utils.ragged import resolve_run, row_of_each_item, take_rows
 
 #: `ReceptiveFields.toarray` refuses a larger tensor unless it is given a higher limit.
 MAX_DENSE_BYTES = 4 * 2**30
@@ -138,7 +138,7 @@ class ReceptiveFields:
         return np.asarray(self.toarray(), dtype=dtype)
 
     def __getitem__(self, key: Any) -> "ReceptiveFields":
-        rows = resolve_index(key, len(self))
+        rows = resolve_run(key, len(self))
         offsets, vertices = take_rows(self.offsets, rows)
         return replace(
             self,

@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from skdeepmap.graphs import export
 from skdeepmap.graphs.labels import Labels
 from skdeepmap.graphs.raw import take_apart
-from skdeepmap.utils.ragged import resolve_index, row_of_each_item, take_rows
+from skdeepmap.utils.ragged import resolve_run, row_of_each_item, take_rows
 
 VERTEX_DATA = ("labels", "attributes", "vertex_ids")
 EDGE_DATA = ("edge_labels", "weights", "edge_attributes")
@@ -188,11 +188,14 @@ class Graphs:
         return f"<Graphs: {', '.join(parts)}>"
 
     def __getitem__(self, key: Any) -> "Graphs":
-        rows = resolve_index(key, len(self))
+        rows = resolve_run(key, len(self))
         offsets, vertices = take_rows(self.offsets, rows)
         indptr, edges = take_rows(self.indptr, vertices)
-        shift = (offsets[:-1] - self.offsets[rows]).astype(np.int32)
-        indices = self.indices[edges] + np.repeat(shift, np.diff(indptr[offsets]))
+        if isinstance(rows, slice):
+            indices = self.indices[edges] - np.int32(self.offsets[rows.start])
+        else:
+            shift = (offsets[:-1] - self.offsets[rows]).astype(np.int32)
+            indices = self.indices[edges] + np.repeat(shift, np.diff(indptr[offsets]))
         data = {
             name: value[items]
             for names, items in ((VERTEX_DATA, vertices), (EDGE_DATA, edges), (GRAPH_DATA, rows))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +21,14 @@ def row_of_each_item(offsets: np.ndarray) -> np.ndarray:
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
 
 
-def take_rows(offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the offsets of the chosen rows laid end to end, and their old flat positions."""
+def take_rows(offsets: np.ndarray, rows: np.ndarray | slice) -> tuple[np.ndarray, Any]:
+    """Return the offsets of the chosen rows laid end to end, and their old flat positions.
+
+    A run of rows, from `resolve_run`, has a run of positions.
+    """
+    if isinstance(rows, slice):
+        run = offsets[rows.start : rows.stop + 1]
+        return run - run[0], slice(run[0], run[-1])
     starts = offsets[rows]
     sizes = offsets[rows + 1] - starts
     taken = offsets_from_sizes(sizes)
@@ -54,3 +61,11 @@ def resolve_index(key: object, n_rows: int) -> np.ndarray:
         return np.array([range(n_rows)[key]])
     rows = np.asarray(key)
     return np.arange(n_rows)[rows if rows.size else slice(0)]
+
+
+def resolve_run(key: object, n_rows: int) -> np.ndarray | slice:
+    """Like `resolve_index`, but keep a run of consecutive rows a slice, which copies nothing."""
+    if isinstance(key, slice) and key.step in (None, 1):
+        start, stop, _ = key.indices(n_rows)
+        return slice(start, max(start, stop))
+    return resolve_index(key, n_rows)

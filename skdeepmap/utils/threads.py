@@ -1,6 +1,6 @@
 """Work on a collection in chunks, on threads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,17 +11,16 @@ from skdeepmap.utils.ragged import split_by_cost
 Result = TypeVar("Result")
 
 
-def map_chunks(
+def stream_chunks(
     work: Callable[[Any], Result],
     collection: Any,
     costs: np.ndarray,
     chunk_cost: float,
     n_jobs: int | None = None,
-) -> list[Result]:
+) -> Iterator[Result]:
     """Apply ``work`` to slices of ``collection`` that each cost about ``chunk_cost``, in order."""
-    chunks = split_by_cost(costs, chunk_cost)
-    if len(chunks) == 1:
-        return [work(collection)]
+    if costs.sum() <= chunk_cost or len(chunks := split_by_cost(costs, chunk_cost)) == 1:
+        return iter([work(collection)])
     # Threads suffice, and copy nothing, because the hot loops release the GIL.
-    pool = Parallel(n_jobs=effective_n_jobs(n_jobs), require="sharedmem")
+    pool = Parallel(effective_n_jobs(n_jobs), require="sharedmem", return_as="generator")
     return pool(delayed(lambda rows: work(collection[rows]))(rows) for rows in chunks)

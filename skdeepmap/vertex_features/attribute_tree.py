@@ -78,7 +78,11 @@ class AttributeTreeFeatures(VertexFeatures):
                 self.cut_values_ = values[quantiles, self.cut_attributes_]
         return Schema.of(graphs, attributes=len(self.cut_values_) > 0)
 
-    def _costs(self, graphs: Graphs) -> np.ndarray:
+    def signature(self) -> str:
+        cuts = self.cut_attributes_.tolist(), self.cut_values_.tolist()
+        return f"{super().signature()} {cuts}" if len(self.cut_values_) else ""
+
+    def costs(self, graphs: Graphs) -> np.ndarray:
         return graphs.sizes * 2 * len(self.cut_values_)
 
     def _cells(self, graphs: Graphs, vertices: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -86,7 +90,7 @@ class AttributeTreeFeatures(VertexFeatures):
         attributes = np.empty((0, 0)) if graphs.attributes is None else graphs.attributes[vertices]
         return _cells(attributes, labels, self.cut_attributes_, self.cut_values_)
 
-    def _emit(self, graphs: Graphs) -> Patterns:
+    def emit(self, graphs: Graphs) -> Patterns:
         return Patterns.from_table(self._cells(graphs, slice(None))[0])
 
     def _describe(self, graphs: Graphs, witnesses: np.ndarray) -> np.ndarray:

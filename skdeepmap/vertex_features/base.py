@@ -15,10 +15,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from skdeepmap.graphs import Graphs, Schema, as_graphs
 from skdeepmap.graphs.labels import label_key
-from skdeepmap.utils.ragged import row_of_each_item
-from skdeepmap.utils.threads import map_chunks
+from skdeepmap.utils.threads import stream_chunks
 from skdeepmap.vertex_features.patterns import Patterns
-from skdeepmap.vertex_features.vocabulary import Vocabulary
+from skdeepmap.vertex_features.vocabulary import Census
 
 # Small enough that a chunk's scratch arrays are a few megabytes, and that threads share evenly.
 _CHUNK_COST = 2_000_000
@@ -31,7 +30,7 @@ class VertexFeatures(
 ):  # type: ignore[call-arg]
     """Base of the transformers from n graphs to a sparse (n_vertices, n_patterns) matrix.
 
-    A subclass counts patterns by content key (``_emit``) and names them (``_name``). The steps of
+    A subclass counts patterns by content key (`emit`) and names them (``_name``). The steps of
     ``fit`` are public, because kernels and the featurizer also need the patterns that get no
     column: `prepare`, then `count`, then `learn_vocabulary`.
 
@@ -79,27 +78,42 @@ class VertexFeatures(
         self.schema_ = self._learn(graphs)
         return self
 
+    def check(self, graphs: Graphs) -> None:
+        """Refuse graphs of another kind than the training graphs, or too large to count."""
+        self.schema_.check(graphs)
+        self._check_limits(graphs)
+
     def count(
         self, graphs: Graphs, *, by_graph: bool = False, n_jobs: int | None = None
     ) -> Patterns:
         """Return every pattern, seen in ``fit`` or not, by vertex or summed by graph."""
-        self.schema_.check(graphs)
-        self._check_limits(graphs)
+        self.check(graphs)
 
-        def emit(chunk: Graphs) -> Patterns:
-            patterns = self._emit(chunk)
+        def count_chunk(chunk: Graphs) -> Patterns:
+            patterns = self.emit(chunk)
             return patterns.summed(chunk.offsets) if by_graph else patterns
 
-        return Patterns.concatenate(
-            map_chunks(emit, graphs, self._costs(graphs), _CHUNK_COST, n_jobs)
-        )
+        parts = stream_chunks(count_chunk, graphs, self.costs(graphs), _CHUNK_COST, n_jobs)
+        return Patterns.concatenate(list(parts))
 
     def learn_vocabulary(self, graphs: Graphs, patterns: Patterns) -> sp.csr_matrix:
         """Give columns to the patterns that `count` found by vertex; return their matrix."""
-        self.vocabulary_ = Vocabulary.learn(patterns, graphs.offsets, int(self.min_df))
-        matrix = self.vocabulary_.encode(patterns)
-        self.descriptions_ = self._describe(graphs, _last_row_of_each_column(matrix))
-        return matrix
+        census, matrix = Census.take(patterns, graphs.offsets)
+        self.adopt(graphs, census)
+        is_whole = len(self.vocabulary_) == matrix.shape[1]
+        return matrix if is_whole else self.vocabulary_.encode(patterns)
+
+    def adopt(self, graphs: Graphs, census: Census) -> None:
+        """Give columns to the frequent patterns in a census of ``graphs``."""
+        census = census.frequent(int(self.min_df))
+        self.vocabulary_ = census.vocabulary
+        self.descriptions_ = self._describe(graphs, census.witnesses)
+
+    def signature(self) -> str:
+        """Spell out what the keys of a prepared map stand for; empty if it counts nothing."""
+        settings = self.get_params()
+        settings.pop("random_state", None)
+        return " ".join([type(self).__name__, *(f"{k}={v}" for k, v in sorted(settings.items()))])
 
     def _learn(self, graphs: Graphs) -> Schema:
         """Learn settings such as seeds and cuts, and say which of the graphs' data is read."""
@@ -108,12 +122,12 @@ class VertexFeatures(
     def _check_limits(self, graphs: Graphs) -> None:
         """Refuse, before any work, a graph that would take too long."""
 
-    def _costs(self, graphs: Graphs) -> np.ndarray:
+    def costs(self, graphs: Graphs) -> np.ndarray:
         """Return each graph's rough share of the work."""
         return 4 * (graphs.sizes + graphs.edge_counts)
 
     @abstractmethod
-    def _emit(self, graphs: Graphs) -> Patterns:
+    def emit(self, graphs: Graphs) -> Patterns:
         """Count each vertex's patterns in float32, whichever other graphs come along."""
 
     def _describe(self, graphs: Graphs, witnesses: np.ndarray) -> np.ndarray:
@@ -133,9 +147,3 @@ class VertexFeatures(
 
 def _label_text(label: Hashable) -> str:
     return repr(label) if isinstance(label, str) and _NEEDS_QUOTES.search(label) else str(label)
-
-
-def _last_row_of_each_column(matrix: sp.csr_matrix) -> np.ndarray:
-    rows = np.empty(matrix.shape[1], dtype=np.int32)
-    rows[matrix.indices] = row_of_each_item(matrix.indptr)
-    return rows

@@ -76,7 +76,7 @@ class GraphletFeatures(VertexFeatures):
         self.seed_ = int(check_random_state(self.random_state).randint(2**31 - 1))
         return Schema.of(graphs, labels=False)
 
-    def _costs(self, graphs: Graphs) -> np.ndarray:
+    def costs(self, graphs: Graphs) -> np.ndarray:
         return graphs.sizes * 100
 
     def _sample(self, graphs: Graphs, n_samples: int, seed: int) -> np.ndarray:
@@ -96,7 +96,7 @@ class GraphletFeatures(VertexFeatures):
                 "Sample them with n_samples=20, or lower k."
             )
 
-    def _emit(self, graphs: Graphs) -> Patterns:
+    def emit(self, graphs: Graphs) -> Patterns:
         k = int(self.k)
         if self.n_samples is None:
             counts = count_graphlets(graphs.indptr, graphs.indices, k, shape_of_mask(k))

@@ -68,7 +68,7 @@ class PathPatternFeatures(VertexFeatures):
         """Return the level that each pattern key belongs to."""
         return (keys >> np.uint64(_LEVEL_SHIFT)).astype(np.int64)
 
-    def _costs(self, graphs: Graphs) -> np.ndarray:
+    def costs(self, graphs: Graphs) -> np.ndarray:
         return graphs.sizes**2 * (int(self.label_depth) + 1)
 
     def _check_limits(self, graphs: Graphs) -> None:
@@ -81,7 +81,7 @@ class PathPatternFeatures(VertexFeatures):
                 f"{MAX_WORK:,} for vertices times edges). Use WL features."
             )
 
-    def _emit(self, graphs: Graphs) -> Patterns:
+    def emit(self, graphs: Graphs) -> Patterns:
         indices, stand_in = _search_order(graphs)
         roots, root_of_vertex = np.unique(stand_in, return_inverse=True)
         labels = graphs.labels_or_degrees.keys

@@ -49,6 +49,10 @@ class Patterns:
         """Add up each run of rows, in float64: with a collection's offsets, one row a graph."""
         return Patterns(*_merge_equal_keys(self.indptr[offsets], self.keys, self.counts))
 
+    def totals(self, offsets: np.ndarray) -> np.ndarray:
+        """Return the sum of all counts in each run of rows, in float64."""
+        return _sum_runs(self.indptr[offsets], self.counts)
+
     def row_keys(self) -> np.ndarray:
         """Return a key for each whole row, equal for rows with equal contents."""
         return _row_keys(self.indptr, self.keys, self.counts.astype(np.float32, copy=False))
@@ -94,6 +98,17 @@ def _merge_equal_keys(
         filled += distinct
         merged_indptr[row + 1] = filled
     return merged_indptr, merged_keys[:filled].copy(), merged_counts[:filled].copy()
+
+
+@jit
+def _sum_runs(indptr: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    totals = np.empty(len(indptr) - 1)
+    for row in range(len(totals)):
+        total = 0.0
+        for entry in range(indptr[row], indptr[row + 1]):
+            total += counts[entry]
+        totals[row] = total
+    return totals
 
 
 @jit

@@ -63,7 +63,7 @@ class ReturnProbabilityFeatures(VertexFeatures):
     def _learn(self, graphs: Graphs) -> Schema:
         return Schema.of(graphs, labels=False)
 
-    def _costs(self, graphs: Graphs) -> np.ndarray:
+    def costs(self, graphs: Graphs) -> np.ndarray:
         return graphs.sizes * (graphs.sizes + int(self.n_steps))
 
     def _check_limits(self, graphs: Graphs) -> None:
@@ -77,7 +77,7 @@ class ReturnProbabilityFeatures(VertexFeatures):
                 f"{MAX_WORK:,} for vertices times edges times n_steps). Use WL features."
             )
 
-    def _emit(self, graphs: Graphs) -> Patterns:
+    def emit(self, graphs: Graphs) -> Patterns:
         keys = np.uint64(_FIRST_KEY) + np.arange(1, int(self.n_steps) + 1, dtype=np.uint64)
         return Patterns.from_table(keys, self.probabilities(graphs))
 

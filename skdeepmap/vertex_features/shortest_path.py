@@ -55,12 +55,12 @@ class ShortestPathFeatures(VertexFeatures):
         self.max_steps = max_steps
         self.min_df = min_df
 
-    def _costs(self, graphs: Graphs) -> np.ndarray:
+    def costs(self, graphs: Graphs) -> np.ndarray:
         return graphs.sizes * np.minimum(graphs.sizes, self.max_steps or _UNLIMITED)
 
     def _check_limits(self, graphs: Graphs) -> None:
         steps = graphs.sizes * np.minimum(2 * graphs.edge_counts, self.max_steps or _UNLIMITED)
-        too_large = (np.minimum(self._costs(graphs), steps) > MAX_PAIRS) | (steps > MAX_STEPS)
+        too_large = (np.minimum(self.costs(graphs), steps) > MAX_PAIRS) | (steps > MAX_STEPS)
         if too_large.any():
             at = int(too_large.argmax())
             raise ValueError(
@@ -83,7 +83,7 @@ class ShortestPathFeatures(VertexFeatures):
             describe,
         )
 
-    def _emit(self, graphs: Graphs) -> Patterns:
+    def emit(self, graphs: Graphs) -> Patterns:
         sources = np.arange(graphs.n_vertices, dtype=np.int32)
         indptr, keys, counts, _ = self._search(graphs, sources, describe=False)
         return Patterns(indptr, keys, counts)

@@ -60,7 +60,7 @@ class SubtreeFeatures(VertexFeatures):
     def _learn(self, graphs: Graphs) -> Schema:
         return Schema.of(graphs, edge_labels=self.edge_labels)
 
-    def _emit(self, graphs: Graphs) -> Patterns:
+    def emit(self, graphs: Graphs) -> Patterns:
         edge_keys = np.empty(0, dtype=np.uint64)
         if self.schema_.edge_labelled and graphs.edge_labels is not None:
             edge_keys = graphs.edge_labels.keys
