@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--field-sizes",
         **several | {"metavar": "R"},
-        type=whole_number(1),
+        type=whole_number(1, 256),
         help="for the experiment field-size (default: 1 to 10)",
     )
     parser.add_argument(
@@ -86,17 +86,21 @@ def run(arguments: Namespace) -> None:
             run_study(plan, store, 60 * arguments.time_limit, say)
     results = collect(plan, store)
     write_tables(plan, results, arguments.out)
-    try:
-        from skdeepmap.plotting.study import save_figures
-    except ImportError as error:
-        say(f"skdeepmap: warning: {error}")
-    else:
-        save_figures(results, arguments.out)
+    _save_figures(results, arguments.out)
     print(f"The results of {', '.join(results)} are in {arguments.out}.")
     if failed := [(cell, r.error) for cell in store.keys if (r := store.read(cell)).error]:
         raise ValueError(
             f"Cells failed: {len(failed)}. The first is {failed[0][0]}: {failed[0][1]}"
         )
+
+
+def _save_figures(results: Any, folder: Path) -> None:
+    try:
+        from skdeepmap.plotting.study import save_figures
+    except ImportError as error:
+        say(f"skdeepmap: warning: {error}")
+    else:
+        save_figures(results, folder)
 
 
 def _locate(datasets: Any, folder: Path | None) -> dict[str, str]:

@@ -1,10 +1,8 @@
 """A cell of the study, and the trial that fills it."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.metrics import get_scorer
 from sklearn.model_selection import GridSearchCV, GroupShuffleSplit, StratifiedShuffleSplit
 
 from skdeepmap.estimators.holdout import MIN_GRAPHS_FOR_HOLDOUT
@@ -34,8 +32,7 @@ class Problem(NamedTuple):
     in_detail: bool
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     """A model on a data set. At most one of the other fields changes how it runs."""
 
     dataset: str
@@ -49,7 +46,7 @@ class Cell:
     def __str__(self) -> str:
         changes = [
             name.replace("_", " ") + ("" if value is True else f" {value}")
-            for name, value in list(vars(self).items())[2:]
+            for name, value in list(self._asdict().items())[2:]
             if value
         ]
         return ", ".join([f"{self.dataset}: {self.model}", *changes])
@@ -80,8 +77,7 @@ def make_trial(cell: Cell, problem: Problem, seed: int) -> Trial:
     if watch:
         network.set_params(early_stopping=False)
     score_training = is_plain and problem.in_detail and (watch or not is_network(model))
-    scorer = get_scorer("accuracy")
-    return Trial(model, problem.y, problem.groups, folds, scorer, watch, score_training)
+    return Trial(model, problem.y, problem.groups, folds, _accuracy, watch, score_training)
 
 
 def stops_early(network: Any, folds: list[Fold]) -> bool:
@@ -89,6 +85,11 @@ def stops_early(network: Any, folds: list[Fold]) -> bool:
     if network.early_stopping == "auto":
         return max(len(train) for train, _ in folds) >= MIN_GRAPHS_FOR_HOLDOUT
     return bool(network.early_stopping)
+
+
+def _accuracy(model: Any, X: Any, y: np.ndarray) -> float:
+    """Score without scikit-learn's checks, which would take a tenth of a small set's epoch."""
+    return float(np.mean(model.predict(X) == y))
 
 
 def _with_search(model: Any, feature_grid: dict[str, Any], by_group: bool, seed: int) -> Any:

@@ -14,7 +14,7 @@ import skdeepmap
 ROOT = Path(skdeepmap.__file__).parent
 _LIBRARIES = ("igraph", "keras", "numba", "numpy", "scikit-learn", "scipy", "tensorflow")
 # These run a model but hold no part of one, so what they import is not followed.
-_RUNNERS = ("experiments/trial.py", "experiments/watching.py", "experiments/kernel_models.py")
+_RUNNERS = ("trial.py", "watching.py", "kernel_models.py", "study/cells.py")
 
 
 def code_version(model: Any) -> str:
@@ -24,7 +24,10 @@ def code_version(model: Any) -> str:
     """
     parts = [model, *model.get_params().values()]
     files = _with_imports({type(part).__module__ for part in parts})
-    code = [_read(path)[0] for path in sorted(files | {ROOT / name for name in _RUNNERS})]
+    code = [
+        _read(path)[0]
+        for path in sorted(files | {ROOT / "experiments" / name for name in _RUNNERS})
+    ]
     return joblib.hash([skdeepmap.__version__, _library_versions(), code])
 
 

@@ -21,10 +21,12 @@ def to_csv(table: pd.DataFrame) -> str:
     """Return CSV in which an apostrophe precedes text that a spreadsheet would run."""
 
     def defuse(cell: object) -> object:
+        if isinstance(cell, list):
+            return " ".join(f"{number:.4g}" for number in cell)
         is_formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell)
         return f"'{cell}" if is_formula else cell
 
-    safe = table.assign(dataset=table["dataset"].map(defuse))
+    safe = table.assign(**{n: table[n].map(defuse) for n in ("dataset", "scores") if n in table})
     return safe.to_csv(index=False, float_format="%.5g", lineterminator="\n")
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from skdeepmap.experiments.deep_models import PAPER_NETWORK
 from skdeepmap.experiments.folds import make_folds
 from skdeepmap.experiments.models import make_model
 from skdeepmap.experiments.study.cells import FEATURE_GRIDS, Cell, Problem
@@ -22,7 +24,8 @@ STUDY_MODELS = (
     *("gin", "patchy-san", "dcnn", "dgcnn"),
 )
 FIELD_SIZES = range(1, 11)
-STATED_RATE = 0.01
+USUAL_RATE, STATED_RATE = PAPER_NETWORK["learning_rate"], 0.01
+NESTED, PAPER = "nested", "paper (optimistic)"
 
 
 class Entry(NamedTuple):
@@ -65,7 +68,7 @@ class Plan:
         graphs = self.problems[dataset].graphs
         return graphs.n_vertices + len(graphs.indices) // 2
 
-    @property
+    @cached_property
     def networks(self) -> list[str]:
         """The models that train by epochs."""
         return [name for name in self.models if is_network(make_model(name))]
@@ -141,14 +144,14 @@ def _time(plan: Plan, dataset: str) -> Iterator[Entry]:
 
 def _protocol(plan: Plan, dataset: str) -> Iterator[Entry]:
     for model in plan.networks:
-        yield Entry(Cell(dataset, model), "nested")
-        yield Entry(Cell(dataset, model, all_epochs=True), "paper (optimistic)", "curve")
+        yield Entry(Cell(dataset, model), NESTED)
+        yield Entry(Cell(dataset, model, all_epochs=True), PAPER, "curve")
 
 
 def _rate(plan: Plan, dataset: str) -> Iterator[Entry]:
     for model in KERNEL_OF:
         usual = Cell(dataset, model)
-        yield Entry(usual, make_model(model)[-1].learning_rate)
+        yield Entry(usual, USUAL_RATE)
         yield Entry(Cell(dataset, model, learning_rate=STATED_RATE), STATED_RATE, against=usual)
 
 

@@ -6,15 +6,18 @@ from contextlib import closing
 from dataclasses import replace
 from time import perf_counter
 
-import numpy as np
 from tqdm.auto import tqdm
 
+from skdeepmap.experiments.stopwatch import Stopwatch
 from skdeepmap.experiments.study.budget import EpochBudget, OverBudget, check_folds, check_kernel
 from skdeepmap.experiments.study.cells import Cell
+from skdeepmap.experiments.study.costs import Costs, duration
 from skdeepmap.experiments.study.plan import Plan
 from skdeepmap.experiments.study.store import Record, Store
 from skdeepmap.experiments.workers import Workers
 from skdeepmap.kernels.classifier import KernelClassifier
+
+_PRIOR_SECONDS = 60
 
 
 def run_study(plan: Plan, store: Store, limit: float, say: Callable[[str], None]) -> None:
@@ -26,31 +29,26 @@ def run_study(plan: Plan, store: Store, limit: float, say: Callable[[str], None]
     cells = [cell for cell, key in store.keys.items() if distinct[key] == cell]
     waiting = [cell for cell in cells if _is_due(store.read(cell), limit)]
     say(f"{len(cells)} cells, of which {len(waiting)} to run.")
-    spent: dict[Cell, float] = {}
-    workers = Workers()
+    workers, costs, started = Workers(), Costs(plan, store), perf_counter()
     for count, cell in enumerate(waiting, start=1):
-        started = perf_counter()
+        cell_started = perf_counter()
         record = _fill(cell, plan, store, workers, limit)
-        spent[cell] = perf_counter() - started
-        line = f"[{count}/{len(waiting)}] {cell}: {_outcome(record)} after {duration(spent[cell])}"
-        if rest := waiting[count:]:
-            line += f"; about {duration(time_left(rest, spent, plan, limit))} left"
+        costs.learn(cell)
+        now = perf_counter()
+        line = f"[{count}/{len(waiting)}] {cell}: {_outcome(record)}"
+        line += f" after {duration(now - cell_started)}"
+        past, rest = (_work(part, costs, limit) for part in (waiting[:count], waiting[count:]))
+        if past and rest:
+            # The pace so far allows for the workers and the load; at first it is mostly compiling.
+            pace = (now - started + _PRIOR_SECONDS) / (past + _PRIOR_SECONDS)
+            line += f"; about {duration(pace * rest)} left"
         say(line)
 
 
-def time_left(cells: list[Cell], spent: dict[Cell, float], plan: Plan, limit: float) -> float:
-    """Estimate each cell from the latest like it, scaled by the size of the data."""
-    rates = {replace(c, dataset=""): seconds / plan.size(c.dataset) for c, seconds in spent.items()}
-    usual = float(np.median(list(rates.values())))
-    costs = (rates.get(replace(c, dataset=""), usual) * plan.size(c.dataset) for c in cells)
-    return sum(min(cost, limit) for cost in costs)
-
-
-def duration(seconds: float) -> str:
-    """Return a rough time, such as ``12 min``."""
-    if seconds < 100:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+def _work(cells: list[Cell], costs: Costs, limit: float) -> float:
+    """Return the seconds that these cells take; those past the limit are given up early."""
+    seconds = (costs.of(cell, any_model=True) or 0 for cell in cells)
+    return sum(each for each in seconds if each <= limit)
 
 
 def _is_due(record: Record, limit: float) -> bool:
@@ -73,8 +71,9 @@ def _fill(cell: Cell, plan: Plan, store: Store, workers: Workers, limit: float) 
             trial = replace(trial, first_fold_callback=EpochBudget(trial, limit))
         elif not record.folds:
             check_kernel(trial, graphs, limit)
-        done = len(record.folds)
+        done, stopwatch = len(record.folds), Stopwatch()
         results = workers.run(trial, graphs, done)
+        record.setup_seconds = stopwatch.seconds
         bar = tqdm(None, str(cell), record.n_folds, False, initial=done, unit="fold", disable=None)
         with warnings.catch_warnings(), closing(results), bar:
             warnings.filterwarnings("ignore", ".*adjusting the input task iterator")

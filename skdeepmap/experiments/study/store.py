@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from statistics import median_low
 from uuid import uuid4
 
 import joblib
@@ -23,15 +24,23 @@ class Record:
     folds: list[FoldResult] = field(default_factory=list)
     estimated_seconds: float | None = None
     error: str | None = None
+    setup_seconds: float = 0.0
 
     @property
     def status(self) -> str:
-        """``"done"``, ``"failed"``, ``"not run"`` (past the time limit) or ``"pending"``."""
+        """``"done"``, ``"failed"`` or ``"not run"``."""
         if len(self.folds) == self.n_folds:
             return "done"
         if self.error is not None:
             return "failed"
-        return "pending" if self.estimated_seconds is None else "not run"
+        return "not run"
+
+    @property
+    def cost(self) -> float | None:
+        """Seconds for the whole cell, without compiling, if any are known."""
+        if self.estimated_seconds is not None or not self.folds:
+            return self.estimated_seconds
+        return self.setup_seconds + self.n_folds * median_low(f["seconds"] for f in self.folds)
 
 
 class Store:

@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
+from skdeepmap.experiments.study.costs import duration
 from skdeepmap.experiments.study.markup import to_csv, to_latex, to_rst
 from skdeepmap.experiments.study.plan import Plan
-from skdeepmap.experiments.study.runner import duration
+from skdeepmap.experiments.study.summary import LEVEL, summarize
 
 _ACCURACY = "Accuracy in percent, mean ± deviation over {folds} folds"
 _NESTED = "Nothing is chosen on test folds."
@@ -20,6 +21,8 @@ _CAPTIONS = {
     "time": "Milliseconds for one epoch on a training fold, mean ± deviation, without compiling.",
     "protocol": f"{_ACCURACY}. The paper's protocol chooses the epoch on the test folds.",
     "rate": f"{_ACCURACY}, by learning rate. {_NESTED}",
+    "summary": "Mean difference in points of accuracy, over the sets where both sides ran, and the "
+    f"number of sets with a lead. A lead is clear at p < {LEVEL} in the corrected t-test.",
 }
 _SEARCH = {
     True: "The paper's models search their depth or graphlet size, and the batch size.",
@@ -28,14 +31,21 @@ _SEARCH = {
 
 
 def write_tables(plan: Plan, results: dict[str, pd.DataFrame], folder: Path) -> None:
-    """Write ``NAME.csv``, ``NAME.rst`` and ``NAME.tex`` for each experiment."""
-    n_folds = len(next(iter(plan.problems.values())).folds)
-    for name, table in results.items():
-        rows = _lay_out(name, table)
-        caption = _CAPTIONS[name].format(folds=n_folds, search=_SEARCH[plan.search])
+    """Write ``NAME.csv``, ``NAME.rst`` and ``NAME.tex`` for each experiment, and ``summary``."""
+    n_folds, summary = len(next(iter(plan.problems.values())).folds), summarize(plan, results)
+    for name, table in {**results, "summary": summary}.items():
+        rows = _lay_out_summary(table) if table is summary else _lay_out(name, table)
+        caption = _CAPTIONS[name].format(folds=n_folds, search=_SEARCH[plan.search]).strip()
+        if any(cell.startswith("not run (") for row in rows for cell in row[1:]):
+            caption += " In brackets: the estimated cost on one core."
         texts = {"csv": to_csv(table), "rst": to_rst(rows, caption), "tex": to_latex(rows, caption)}
         for suffix, text in texts.items():
             (folder / f"{name}.{suffix}").write_text(text, encoding="utf-8")
+
+
+def _lay_out_summary(table: pd.DataFrame) -> list[list[str]]:
+    table = table.assign(difference=[f"{100 * lead:+.1f}" for lead in table["difference"]])
+    return [[name.replace("_", " ") for name in table], *table.astype(str).to_numpy().tolist()]
 
 
 def _lay_out(name: str, table: pd.DataFrame) -> list[list[str]]:
@@ -63,10 +73,7 @@ def _lay_out(name: str, table: pd.DataFrame) -> list[list[str]]:
 def _cell(item: Any, scale: int) -> str:
     if item is None:
         return ""
-    if item.status == "not run":
-        return f"not run (about {duration(item.estimated_seconds)})"
-    return (
-        f"{scale * item.mean:.1f} ± {scale * item.std:.1f}"
-        if item.status == "done"
-        else item.status
-    )
+    if item.status == "done":
+        return f"{scale * item.mean:.1f} ± {scale * item.std:.1f}"
+    has_estimate = item.status == "not run" and pd.notna(item.seconds)
+    return f"not run ({duration(item.seconds)})" if has_estimate else item.status
