@@ -35,7 +35,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--field-sizes",
-        **several | {"metavar": "R"},
+        action="extend",
+        nargs="+",
+        metavar="R",
         type=whole_number(1, 256),
         help="for the experiment field-size (default: 1 to 10)",
     )
