@@ -30,8 +30,8 @@ class CurveDisplay(Display):
         self.table, self.score_name, self.colors = table, score_name, colors
 
     def _draw(self, ax: Any) -> None:
-        self.lines_ = []
-        for at, (model, rows) in enumerate(self.table.groupby("model", sort=False)):
+        self.lines_, known = [], self.table.dropna(subset="mean")
+        for at, (model, rows) in enumerate(known.groupby("model", sort=False)):
             style = {"color": (self.colors or {}).get(model, f"C{at}"), "label": as_text(model)}
             if rows["setting"].isna().all():
                 self.lines_.append(ax.axhline(rows["mean"].iloc[0], linestyle="--", **style))
