@@ -68,6 +68,11 @@ class PathPatternFeatures(VertexFeatures):
         """Return the level that each pattern key belongs to."""
         return (keys >> np.uint64(_LEVEL_SHIFT)).astype(np.int64)
 
+    @staticmethod
+    def length_of(keys: np.ndarray) -> np.ndarray:
+        """Return the number of edges in each pattern key's path."""
+        return (keys >> np.uint64(_LENGTH_SHIFT)).astype(np.uint8).astype(np.int64)
+
     def costs(self, graphs: Graphs) -> np.ndarray:
         return graphs.sizes**2 * (int(self.label_depth) + 1)
 
