@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils._param_validation import Interval, RealNotInt
 
+from skdeepmap.estimators.base import Recipe
 from skdeepmap.gnn.base import POSITIVE, SHARE, GraphClassifier
 from skdeepmap.graphs import Graphs
 
@@ -20,7 +21,7 @@ class DGCNNClassifier(GraphClassifier):
 
     Graph convolutions end in one of width 1. SortPooling joins all their outputs, sorts the
     vertices by them from the last column to the first, and keeps ``k`` for a 1-D convolutional
-    network. Adam's rate is constant.
+    network. Adam's rate is constant, and the fitted weights are an average over the epochs.
 
     Parameters
     ----------
@@ -35,8 +36,10 @@ class DGCNNClassifier(GraphClassifier):
         that keep all theirs.
     dropout : float, default=0.5
         The dropout before the class scores.
-    normalize, batch_size, max_epochs, learning_rate, early_stopping, validation_fraction, \
-n_iter_no_change, class_weight, random_state, verbose
+    early_stopping : bool or "auto", default=True
+        As in `DeepMapClassifier`. It's on because the paper sets the epochs for each data set.
+    normalize, batch_size, max_epochs, learning_rate, validation_fraction, n_iter_no_change, \
+class_weight, random_state, verbose
         As in `DeepMapClassifier`.
 
     Attributes
@@ -80,9 +83,9 @@ n_iter_no_change, class_weight, random_state, verbose
         batch_size: int = 32,
         max_epochs: int = 100,
         learning_rate: float = 0.001,
-        early_stopping: bool | str = "auto",
+        early_stopping: bool | str = True,
         validation_fraction: float = 0.1,
-        n_iter_no_change: int = 20,
+        n_iter_no_change: int = 10,
         class_weight: str | dict[Any, float] | None = None,
         random_state: Any = None,
         verbose: bool | int = False,
@@ -104,6 +107,9 @@ n_iter_no_change, class_weight, random_state, verbose
             "dropout": float(self.dropout),
             "n_outputs": self.n_outputs_,
         }
+
+    def _recipe(self) -> Recipe:
+        return Recipe("adam", average_weights=True)
 
     def _rates(self, losses: list[float]) -> Iterator[float]:
         return repeat(float(self.learning_rate))

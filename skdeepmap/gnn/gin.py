@@ -30,8 +30,10 @@ class GINClassifier(GraphClassifier):
         How a graph's vertices are pooled.
     dropout : float, default=0.5
         The dropout on each layer's class scores.
-    normalize, batch_size, max_epochs, learning_rate, early_stopping, validation_fraction, \
-n_iter_no_change, class_weight, random_state, verbose
+    early_stopping : bool or "auto", default=False
+        As in `DeepMapClassifier`. It's off because the loss settles only once the rate is low.
+    normalize, batch_size, max_epochs, learning_rate, validation_fraction, n_iter_no_change, \
+class_weight, random_state, verbose
         As in `DeepMapClassifier`.
 
     Examples
@@ -70,7 +72,7 @@ n_iter_no_change, class_weight, random_state, verbose
         batch_size: int = 32,
         max_epochs: int = 70,
         learning_rate: float = 0.01,
-        early_stopping: bool | str = "auto",
+        early_stopping: bool | str = False,
         validation_fraction: float = 0.1,
         n_iter_no_change: int = 20,
         class_weight: str | dict[Any, float] | None = None,

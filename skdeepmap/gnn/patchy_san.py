@@ -25,7 +25,8 @@ class PatchySanClassifier(GraphClassifier):
     Vertices are ranked by Weisfeiler-Lehman colour, and the first ``n_fields`` are roots. A root's
     neighbourhood is ordered by distance and then by colour within it, cut to ``field_size``, and
     ordered again. A canonical labelling of the graph settles every tie, so the numbering of the
-    vertices changes nothing; graphs of over 10,000 vertices are refused. It trains with RMSprop.
+    vertices changes nothing; graphs of over 10,000 vertices are refused. It trains with RMSprop,
+    and the fitted weights are an average over the epochs.
 
     Parameters
     ----------
@@ -39,8 +40,10 @@ class PatchySanClassifier(GraphClassifier):
         The step from one root to the next in the ranking.
     dropout : float, default=0.5
         The dropout before the class scores.
-    normalize, batch_size, max_epochs, learning_rate, early_stopping, validation_fraction, \
-n_iter_no_change, class_weight, random_state, verbose
+    early_stopping : bool or "auto", default=True
+        As in `DeepMapClassifier`. It's on because the paper sets the epochs for each data set.
+    normalize, batch_size, max_epochs, learning_rate, validation_fraction, n_iter_no_change, \
+class_weight, random_state, verbose
         As in `DeepMapClassifier`.
 
     Attributes
@@ -81,7 +84,7 @@ n_iter_no_change, class_weight, random_state, verbose
         batch_size: int = 32,
         max_epochs: int = 50,
         learning_rate: float = 0.001,
-        early_stopping: bool | str = "auto",
+        early_stopping: bool | str = True,
         validation_fraction: float = 0.1,
         n_iter_no_change: int = 10,
         class_weight: str | dict[Any, float] | None = None,
@@ -113,7 +116,7 @@ n_iter_no_change, class_weight, random_state, verbose
         }
 
     def _recipe(self) -> Recipe:
-        return Recipe("rmsprop")
+        return Recipe("rmsprop", average_weights=True)
 
     def _rates(self, losses: list[float]) -> Iterator[float]:
         return repeat(float(self.learning_rate))
