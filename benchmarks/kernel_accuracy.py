@@ -19,6 +19,7 @@ def main() -> None:
     arguments.add_argument("--models", nargs="+", choices=KERNEL_MODELS, default=[*KERNEL_MODELS])
     arguments.add_argument("--attributes", action="store_true", help="keep vertex attributes")
     arguments.add_argument("--folds", type=int, default=10, help="score only the first of the ten")
+    arguments.add_argument("--grid", type=json.loads, help="JSON that replaces part of each grid")
     arguments.add_argument("--output", type=Path, required=True, help="a JSON Lines file")
     options = arguments.parse_args()
     options.output.touch()
@@ -28,14 +29,18 @@ def main() -> None:
         graphs, y = load(options.data, name)
         graphs = graphs if options.attributes else as_graphs(graphs, node_attributes=None)
         folds = list(splitter.split(y, y))[: options.folds]
-        settings = {"attributes": options.attributes, "folds": len(folds)}
+        settings = {"attributes": options.attributes, "folds": len(folds), "grid": options.grid}
         for model in options.models:
             cell = {"set": name, "model": model, **settings}
             if any(cell.items() <= row.items() for row in rows):
                 continue
             start = time.process_time()
+            estimator = KERNEL_MODELS[model](0)
+            estimator.set_params(
+                param_grid={**(estimator.param_grid or {}), **(options.grid or {})}
+            )
             try:
-                estimator, X = precompute(KERNEL_MODELS[model](0), graphs)
+                estimator, X = precompute(estimator, graphs)
             except ValueError as refusal:
                 print(f"{model} on {name}: {refusal}")
                 continue

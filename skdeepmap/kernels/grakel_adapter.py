@@ -149,7 +149,11 @@ class GraKeLKernel(GraphKernel):
             return rows @ columns.T
         gram = np.zeros((len(rows.present), len(columns.present)))
         if rows.members and columns.members:
-            kernel, training = self._new_kernel(), deepcopy(columns.members)
+            kernel = self._new_kernel()
+            training, others = deepcopy(columns.members), deepcopy(rows.members)
+            if not self.attributes:
+                for position in (1, 2):
+                    _make_sortable([member[position] for member in training + others])
             with warnings.catch_warnings(), np.errstate(invalid="ignore", divide="ignore"):
                 warnings.filterwarnings("ignore", ".* has zero self similarities")
                 if rows is columns:
@@ -158,7 +162,7 @@ class GraKeLKernel(GraphKernel):
                     # These two can't normalise new graphs unless they made the training matrix.
                     needs_matrix = self._name in ("OddSth", "CoreFramework")
                     (kernel.fit_transform if needs_matrix else kernel.fit)(training)
-                    values = kernel.transform(deepcopy(rows.members))
+                    values = kernel.transform(others)
             gram[np.ix_(rows.present, columns.present)] = np.where(np.isnan(values), 0, values)
         return gram
 
@@ -167,3 +171,14 @@ class GraKeLKernel(GraphKernel):
 
     def _finish(self, gram: np.ndarray, embedded: Any = None) -> np.ndarray:
         return super()._finish(gram, embedded) if self._is_theta else gram
+
+
+def _make_sortable(labellings: list[dict[Any, Any]]) -> None:
+    """GraKeL sorts labels, so number them in place if they are of types that can't be ordered."""
+    distinct = dict.fromkeys(label for labelling in labellings for label in labelling.values())
+    try:
+        sorted(distinct)
+    except TypeError:
+        number_of = {label: number for number, label in enumerate(distinct)}
+        for labelling in labellings:
+            labelling.update({key: number_of[label] for key, label in labelling.items()})

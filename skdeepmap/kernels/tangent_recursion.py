@@ -16,6 +16,8 @@ _ANGLE: tuple[Any, ...] = tuple(
 )
 # A correlation this near 1 is 1 but for rounding, which the square root would magnify.
 _ROUNDING = 1e-14
+# Matrices are padded to a multiple of this, so that no row ends in a slow scalar loop.
+_LANES = 16
 
 
 class Stack(NamedTuple):
@@ -77,8 +79,8 @@ def _recurse(
     column_starts = columns.offsets[column_tile[0] : column_tile[1] + 1]
     top, left = row_starts[0], column_starts[0]
     height, width = row_starts[-1] - top, column_starts[-1] - left
-    sigma, theta = np.empty((height, width)), np.empty((height, width))
-    scratch = np.empty((height, width))
+    shape = height + -height % _LANES, width + -width % _LANES
+    sigma, theta, scratch = np.zeros(shape), np.zeros(shape), np.empty(shape)
     for row in range(height):
         for column in range(width):
             equal = rows.labels[top + row] == columns.labels[left + column]
@@ -88,9 +90,10 @@ def _recurse(
     for block in range(len(values)):
         # Only whole rows can be added fast, so each block transposes the two matrices once.
         flipped = block % 2 == 0
-        sigma, scratch = _aggregate(sigma, rows, top, columns, left, scratch), sigma
+        sides = rows, row_starts, columns, column_starts
+        sigma, scratch = _aggregate(sigma, *sides, scratch), sigma
         if block:
-            theta, scratch = _aggregate(theta, rows, top, columns, left, scratch), theta
+            theta, scratch = _aggregate(theta, *sides, scratch), theta
         else:
             theta = sigma.copy()
         rows, columns, top, left = columns, rows, left, top
@@ -98,7 +101,8 @@ def _recurse(
         if measure:
             for vertex in range(height):
                 rows.deviations[block, top + vertex] = np.sqrt(sigma[vertex, vertex])
-        across = columns.deviations[block, left : column_starts[-1]]
+        across = np.ones(sigma.shape[1])
+        across[: column_starts[-1] - left] = columns.deviations[block, left : column_starts[-1]]
         for _ in range(n_layers):
             _relu(sigma, theta, rows.deviations[block, top : row_starts[-1]], across)
         sums = _sum_by_pair(theta, row_starts, column_starts)
@@ -112,57 +116,69 @@ def _recurse(
 
 @jit
 def _aggregate(
-    matrix: np.ndarray, rows: Stack, top: int, columns: Stack, left: int, scratch: np.ndarray
+    matrix: np.ndarray,
+    rows: Stack,
+    row_starts: np.ndarray,
+    columns: Stack,
+    column_starts: np.ndarray,
+    scratch: np.ndarray,
 ) -> np.ndarray:
     """Return the transpose of B_rows @ matrix @ B_columns.T, in the memory of ``scratch``."""
     height, width = matrix.shape
     half, turned = scratch.reshape(height, width), matrix.reshape(width, height)
-    _add_neighbours(matrix, rows, top, half)
+    _add_neighbours(matrix, rows, row_starts[0], row_starts[-1], half)
     _transpose(half, turned)
     result = scratch.reshape(width, height)
-    _add_neighbours(turned, columns, left, result)
+    _add_neighbours(turned, columns, column_starts[0], column_starts[-1], result)
     return result
 
 
 @jit
 def _transpose(matrix: np.ndarray, result: np.ndarray) -> None:
     """Four rows at a time, so that each cache line written is touched less often."""
-    whole = len(matrix) // 4 * 4
-    for row in range(0, whole, 4):
+    for row in range(0, len(matrix), 4):
         for column in range(matrix.shape[1]):
             for step in range(4):
                 result[column, np.uint64(row + step)] = matrix[np.uint64(row + step), column]
-    for row in range(whole, len(matrix)):
-        for column in range(matrix.shape[1]):
-            result[column, row] = matrix[row, column]
 
 
 @jit
-def _add_neighbours(matrix: np.ndarray, stack: Stack, first: int, result: np.ndarray) -> None:
-    indptr, indices, scales = stack.indptr, stack.indices, stack.scales
-    for row in range(len(matrix)):
-        scale = scales[first + row]
-        for column in range(matrix.shape[1]):
-            result[row, column] = scale * matrix[row, column]
-        for edge in range(indptr[first + row], indptr[first + row + 1]):
-            neighbour = indices[edge] - first
-            for column in range(matrix.shape[1]):
-                result[row, column] += scale * matrix[neighbour, column]
+def _add_neighbours(
+    matrix: np.ndarray, stack: Stack, first: int, last: int, result: np.ndarray
+) -> None:
+    """Up to four rows a pass, since writing the sums costs more than reading the terms."""
+    indptr, indices, width = stack.indptr, stack.indices, matrix.shape[1]
+    result[last - first :] = 0.0
+    for row in range(last - first):
+        scale, start, stop = stack.scales[first + row], indptr[first + row], indptr[first + row + 1]
+        n_odd = (stop - start) % 4
+        a = indices[start] - first if n_odd > 0 else row
+        b = indices[start + 1] - first if n_odd > 1 else row
+        c = indices[start + 2] - first if n_odd > 2 else row
+        # The vertex's own row fills the spare places, and is weighted to count once.
+        own = n_odd - 2.0
+        for at in range(width):
+            others = matrix[a, at] + matrix[b, at] + matrix[c, at]
+            result[row, at] = scale * (own * matrix[row, at] + others)
+        for edge in range(start + n_odd, stop, 4):
+            a, b = indices[edge] - first, indices[edge + 1] - first
+            c, d = indices[edge + 2] - first, indices[edge + 3] - first
+            for at in range(width):
+                others = (matrix[a, at] + matrix[b, at]) + (matrix[c, at] + matrix[d, at])
+                result[row, at] += scale * others
 
 
 @jit
 def _relu(sigma: np.ndarray, theta: np.ndarray, down: np.ndarray, across: np.ndarray) -> None:
-    """Apply one layer in place. Two short loops run faster than one long chain of operations."""
-    inverses, rhos, kappas = 1 / across, np.empty(len(across)), np.empty(len(across))
+    """Apply one layer in place."""
+    inverses = 1 / across
     for row in range(len(down)):
         deviation = down[row]
         inverse = 1 / deviation
         for at in range(len(across)):
             rho = sigma[row, at] * (inverse * inverses[at])
-            rhos[at] = rho = 1.0 if rho > 1 - _ROUNDING else rho
-            kappas[at] = 1 - np.sqrt(1 - rho) * _polynomial(rho)
-        for at in range(len(across)):
-            rho, kappa = rhos[at], kappas[at]
+            rho = 1.0 if rho > 1 - _ROUNDING else rho
+            kappa = 1 - np.sqrt(1 - rho) * _polynomial(rho)
             value = deviation * across[at] * (rho * kappa + np.sqrt(1 - rho * rho) * (1 / np.pi))
             sigma[row, at], theta[row, at] = value, theta[row, at] * kappa + value
 

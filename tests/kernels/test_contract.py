@@ -204,6 +204,35 @@ def test_every_form_of_input_gives_the_same_matrix_and_is_left_alone(kernel):
 
 
 @each()
+def test_direction_repeats_loops_weights_and_vertex_ids_change_nothing(kernel):
+    paw = nx.Graph([(0, 1), (0, 2), (1, 2), (2, 3)])
+    untidy = [
+        nx.DiGraph(list(paw.edges)),
+        nx.MultiGraph([*paw.edges, (0, 1), (3, 3)]),
+        nx.relabel_nodes(paw, {0: "a", 1: (1, 2), 2: 70, 3: "z"}),
+        nx.to_scipy_sparse_array(paw) * 2.5,
+        nx.to_numpy_array(paw),
+        [{0: [1, 2], 1: [2], 2: [3], 3: []}],
+    ]
+    values = kernel.fit([paw, nx.cycle_graph(5), nx.star_graph(4)]).transform([paw, *untidy])
+    assert_close(values[1:], values[[0] * len(untidy)])
+
+
+@each(but=UNLABELLED)
+def test_equal_labels_match_whatever_their_type(kernel):
+    labels = [[1, "C", (6, 0)], [1.0, "C", (6.0, 0)], [np.int64(1), np.str_("C"), (6, 0)]]
+    graphs = [labelled(nx.path_graph(3), some) for some in labels]
+    assert_close(kernel.fit([graphs[0], *TEST]).transform(graphs)[:, 0], 1)
+
+
+@each(but=SAMPLED)
+def test_two_spellings_of_a_molecule_match(kernel):
+    pytest.importorskip("rdkit")
+    kernel.fit(["c1ccccc1O", "CC(=O)O", "CCN"])
+    assert_close(kernel.transform(["OC1=CC=CC=C1"]), kernel.transform(["c1ccccc1O"]))
+
+
+@each()
 def test_pickled_and_memory_mapped_copies_agree(kernel, tmp_path):
     expected = kernel.fit(TEST).transform(TEST[:1])
     assert_array_equal(pickle.loads(pickle.dumps(kernel)).transform(TEST[:1]), expected)
