@@ -79,6 +79,8 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
     random_state: Any
     verbose: bool | int
 
+    _min_graphs_for_holdout = MIN_GRAPHS_FOR_HOLDOUT
+
     @with_callbacks
     def fit(
         self,
@@ -228,7 +230,7 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
             given = Validation(self._read(X_val), self._encode_targets(y_val), None)
             check_consistent_length(np.empty(len(given.inputs)), given.targets.values)
             return given
-        too_few = self.early_stopping == "auto" and len(inputs) < MIN_GRAPHS_FOR_HOLDOUT
+        too_few = self.early_stopping == "auto" and len(inputs) < self._min_graphs_for_holdout
         if too_few or not self.early_stopping:
             return None
         rows = np.flatnonzero(hold_out(targets, self.validation_fraction, groups, random))

@@ -34,6 +34,9 @@ class GraphClassifier(NetworkClassifier, VertexFeaturesMixin):
 
     normalize: bool
 
+    # Lower than DeepMap's: with no input dropout, these networks overfit a thousand graphs.
+    _min_graphs_for_holdout = 800
+
     def _keep(self, arguments: dict[str, Any]) -> None:
         """Store a constructor's arguments, unchanged, under their own names."""
         vars(self).update({name: value for name, value in arguments.items() if name != "self"})

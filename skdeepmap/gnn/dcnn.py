@@ -30,8 +30,10 @@ class DCNNClassifier(GraphClassifier):
         Each vertex's input, as in `DeepMapFeaturizer`. By default, its label or degree, one-hot.
     n_hops : int, default=3
         The length of the longest walk.
-    normalize, batch_size, max_epochs, learning_rate, early_stopping, validation_fraction, \
-n_iter_no_change, class_weight, random_state, verbose
+    early_stopping : bool or "auto", default="auto"
+        As in `DeepMapClassifier`, but ``"auto"`` holds graphs out of any set of 800 or more.
+    normalize, batch_size, max_epochs, learning_rate, validation_fraction, n_iter_no_change, \
+class_weight, random_state, verbose
         As in `DeepMapClassifier`.
 
     Examples

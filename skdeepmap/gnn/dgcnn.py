@@ -36,8 +36,8 @@ class DGCNNClassifier(GraphClassifier):
         that keep all theirs.
     dropout : float, default=0.5
         The dropout before the class scores.
-    early_stopping : bool or "auto", default=True
-        As in `DeepMapClassifier`. It's on because the paper sets the epochs for each data set.
+    early_stopping : bool or "auto", default="auto"
+        As in `DeepMapClassifier`, but ``"auto"`` holds graphs out of any set of 800 or more.
     normalize, batch_size, max_epochs, learning_rate, validation_fraction, n_iter_no_change, \
 class_weight, random_state, verbose
         As in `DeepMapClassifier`.
@@ -83,7 +83,7 @@ class_weight, random_state, verbose
         batch_size: int = 32,
         max_epochs: int = 100,
         learning_rate: float = 0.001,
-        early_stopping: bool | str = True,
+        early_stopping: bool | str = "auto",
         validation_fraction: float = 0.1,
         n_iter_no_change: int = 10,
         class_weight: str | dict[Any, float] | None = None,

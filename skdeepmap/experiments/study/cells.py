@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.model_selection import GridSearchCV, GroupShuffleSplit, StratifiedShuffleSplit
 
-from skdeepmap.estimators.holdout import MIN_GRAPHS_FOR_HOLDOUT
 from skdeepmap.experiments.folds import Fold
 from skdeepmap.experiments.models import make_model
 from skdeepmap.experiments.trial import Trial
@@ -83,7 +82,7 @@ def make_trial(cell: Cell, problem: Problem, seed: int) -> Trial:
 def stops_early(network: Any, folds: list[Fold]) -> bool:
     """Return whether a network holds graphs out of any of these training folds."""
     if network.early_stopping == "auto":
-        return max(len(train) for train, _ in folds) >= MIN_GRAPHS_FOR_HOLDOUT
+        return max(len(train) for train, _ in folds) >= network._min_graphs_for_holdout
     return bool(network.early_stopping)
 
 
