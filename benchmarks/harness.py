@@ -2,11 +2,14 @@
 
 import argparse
 import time
+import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+
+Rows = list[dict[str, Any]]
 
 
 def parser(description: str | None, datasets: list[str]) -> argparse.ArgumentParser:
@@ -25,6 +28,9 @@ def load(folder: Path, name: str) -> tuple[Any, Any]:
 
     if (archive := folder / "tu" / f"{name}.zip").exists():
         return datasets.load_tu(archive, return_X_y=True)
+    if name == "HIV":
+        table = folder / "csv" / "HIV.csv"
+        return datasets.load_smiles(table, target="HIV_active", skip_invalid=True, return_X_y=True)
     return datasets.load_mat(folder / "mat" / f"{name}.mat", return_X_y=True)
 
 
@@ -38,6 +44,15 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def report(rows: list[dict[str, Any]]) -> None:
+def megabytes(work: Callable[[], object]) -> float:
+    """Return the peak of what a call allocates in Python, NumPy and numba."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def report(rows: Rows) -> None:
     """Print rows as a table."""
     print(pd.DataFrame(rows).to_string(index=False, float_format="{:.4g}".format), flush=True)
