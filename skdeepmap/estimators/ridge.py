@@ -1,15 +1,19 @@
 """Ridge regression with its penalty chosen on training data, by scikit-learn's solvers."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
+from scipy.linalg import cholesky
 from sklearn import config_context
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics import mean_squared_error
 
+from skdeepmap.kernels.products import dot_products
+
 ALPHAS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 _TOLERANCE = 3e-3
+_JITTER = 1e-8
 
 
 class RidgeFit(NamedTuple):
@@ -25,13 +29,16 @@ def solve_exactly(design: sp.csr_matrix, values: np.ndarray, weights: np.ndarray
     """Choose by leave-one-out error, and predict every graph. The cost is cubic in their number."""
     if len(values) == 1:
         return RidgeFit(np.zeros((design.shape[1], values.shape[1])), values[0], ALPHAS[-1], values)
+    # Any rows with the design's products give its solution, and these are far fewer columns.
+    root = cholesky(dot_products(design, design) + _JITTER * np.eye(len(values)), lower=True)
     # With a scorer, the stored results are predictions rather than errors.
     ridge = RidgeCV(ALPHAS, scoring="neg_mean_squared_error", store_cv_results=True)
     # Under the user's routing, the scorer would refuse weights that it hadn't requested.
     with config_context(enable_metadata_routing=False):
-        ridge.fit(design, values, sample_weight=weights)
+        ridge.fit(root, values, sample_weight=weights)
     unbiased = ridge.cv_results_[..., ALPHAS.index(ridge.alpha_)].reshape(values.shape)
-    return RidgeFit(*_coefficients(ridge, values), float(ridge.alpha_), unbiased)
+    duals = weights[:, None] * (values - ridge.predict(root).reshape(values.shape)) / ridge.alpha_
+    return RidgeFit(design.T @ duals, np.ravel(ridge.intercept_), float(ridge.alpha_), unbiased)
 
 
 def solve_iteratively(
@@ -56,8 +63,6 @@ def solve_iteratively(
         while 0 <= best + direction < len(ALPHAS) and error(best + direction) < error(best):
             best += direction
     unbiased = predictions[best].reshape(-1, values.shape[1])
-    return RidgeFit(*_coefficients(fit(best, weights), values), ALPHAS[best], unbiased)
-
-
-def _coefficients(ridge: Any, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return ridge.coef_.reshape(values.shape[1], -1).T, np.ravel(ridge.intercept_)
+    ridge = fit(best, weights)
+    coef = ridge.coef_.reshape(values.shape[1], -1).T
+    return RidgeFit(coef, np.ravel(ridge.intercept_), ALPHAS[best], unbiased)

@@ -6,8 +6,9 @@ import numpy as np
 import scipy.sparse as sp
 
 from skdeepmap.estimators.calibration import calibrate
+from skdeepmap.estimators.family_scales import learn_scales
 from skdeepmap.estimators.ridge import solve_exactly, solve_iteratively
-from skdeepmap.estimators.wide_design import design_matrix, graph_counts, learn_steps
+from skdeepmap.estimators.wide_design import design_matrix, graph_counts, learn_steps, length_scales
 from skdeepmap.fields import ReceptiveFields
 from skdeepmap.network.targets import Targets
 
@@ -22,10 +23,10 @@ class WidePath(NamedTuple):
     ----------
     step_offsets : ndarray of shape (n_patterns + 1,)
         The columns that code each pattern's count.
-    typical_totals : ndarray of shape (n_families,)
-        The mean count of each family's patterns in a training graph.
     unit_length : bool
-        Whether each graph's families are scaled to unit length, or only a typical graph's.
+        Whether each of a graph's families is first scaled to unit length.
+    family_scales : ndarray of shape (n_families + 1,)
+        What then multiplies each family's columns, and last the descriptors.
     coef, intercept : ndarray
         They give logits, or standardised predictions.
     alphas : ndarray of shape (n_outputs,)
@@ -33,19 +34,15 @@ class WidePath(NamedTuple):
     """
 
     step_offsets: np.ndarray
-    typical_totals: np.ndarray
     unit_length: bool
+    family_scales: np.ndarray
     coef: np.ndarray
     intercept: np.ndarray
     alphas: np.ndarray
 
     def design(self, fields: ReceptiveFields, counts: sp.csr_matrix | None = None) -> sp.csr_matrix:
         """Return the linear model's input."""
-        totals = fields.totals if self.unit_length else self.typical_totals
-        squares = np.count_nonzero(self.typical_totals) * np.broadcast_to(
-            totals, fields.totals.shape
-        )
-        scales = 1 / np.sqrt(np.where(squares > 0, squares, np.inf))
+        scales = length_scales(fields, self.unit_length) * self.family_scales
         counts = graph_counts(fields) if counts is None else counts
         return design_matrix(fields, counts, self.step_offsets, scales)
 
@@ -59,10 +56,10 @@ def fit_wide_path(
 ) -> tuple[WidePath, np.ndarray]:
     """Fit to all graphs; also return scores for the ``held`` ones, made without them."""
     counts, n_outputs = graph_counts(fields), targets.values.shape[1]
-    # Classes follow what a graph is made of; many measured quantities also grow with its size.
-    unit_length = targets.loss != "squared"
-    blank = np.empty(0)
-    path = WidePath(learn_steps(counts), fields.totals.mean(axis=0), unit_length, *[blank] * 3)
+    step_offsets, blank = learn_steps(counts), np.empty(0)
+    path = WidePath(
+        step_offsets, *learn_scales(fields, counts, step_offsets, targets), *[blank] * 3
+    )
     design = path.design(fields, counts)
     del counts
     coef = np.zeros((design.shape[1], n_outputs))

@@ -29,15 +29,26 @@ def learn_steps(counts: sp.csr_matrix) -> np.ndarray:
     return offsets_from_sizes(n_steps)
 
 
+def length_scales(fields: ReceptiveFields, unit_length: bool) -> np.ndarray:
+    """Return ``scales`` for `design_matrix`: ones, or what gives each family unit length."""
+    scales = np.ones((len(fields), len(fields.families) + 1))
+    if unit_length:
+        scales[:, :-1] = 1 / np.sqrt(np.where(fields.totals > 0, fields.totals, np.inf))
+    return scales
+
+
 def design_matrix(
     fields: ReceptiveFields, counts: sp.csr_matrix, step_offsets: np.ndarray, scales: np.ndarray
 ) -> sp.csr_matrix:
-    """Code the counts, multiply by each graph's ``scales`` by family, and append descriptors."""
+    """Code the counts and append the descriptors.
+
+    ``scales`` has a row for each graph, and a column for each family and then for the descriptors.
+    """
     stops = np.array([family.stop for family in fields.families])
     parts = _code(counts.indptr, counts.indices, counts.data, step_offsets, stops, scales, _STEPS)
     design = sp.csr_matrix(parts, shape=(len(fields), step_offsets[-1]))
-    if n_descriptors := fields.descriptors.shape[1]:
-        descriptors = sp.csr_matrix(fields.descriptors / np.sqrt(n_descriptors), dtype=np.float64)
+    if fields.descriptors.shape[1]:
+        descriptors = sp.csr_matrix(fields.descriptors * scales[:, -1:])
         return sp.hstack([design, descriptors], format="csr")
     return design
 

@@ -30,9 +30,10 @@ class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_
     Parameters
     ----------
     vertex_features : str, feature map, list or FeatureUnion, default="auto"
-        What to count: ``"wl"``, ``"shortest_path"``, ``"graphlet"``, ``"attribute_tree"``, a map
-        from `skdeepmap.vertex_features`, or several. ``"auto"`` is WL subtrees to depth 5 with
-        edge labels, shortest paths with bounded work and, given vertex attributes, their trees.
+        What to count: ``"wl"``, ``"shortest_path"``, ``"graphlet"``, ``"degree"``, ``"edge"``,
+        ``"attribute_tree"``, a map from `skdeepmap.vertex_features`, or several. ``"auto"`` is WL
+        subtrees to depth 5 with edge labels, shortest paths with bounded work, degrees and, where
+        graphs have them, labelled edges and trees on vertex attributes.
     receptive_field_size : int, default=3
         The number of vertices in a field, at most 256.
     min_df : int, default=1

@@ -68,7 +68,7 @@ class VertexFeatures(
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Return a readable, distinct name for each column."""
         check_is_fitted(self, "vocabulary_")
-        text = {label_key(label): _label_text(label) for label in self.schema_.labels}
+        text = self._label_texts()
         rows = zip(self.vocabulary_.keys.tolist(), self.descriptions_.tolist(), strict=True)
         return np.array([self._name(key, row, text) for key, row in rows], dtype=object)
 
@@ -134,6 +134,9 @@ class VertexFeatures(
         """Return a row of uint64 for `_name`, given a vertex that has each column's pattern."""
         return np.empty((len(witnesses), 0), dtype=np.uint64)
 
+    def _label_texts(self) -> dict[int, str]:
+        return {label_key(label): spell(label) for label in self.schema_.labels}
+
     @abstractmethod
     def _name(self, key: int, description: list[int], label_text: dict[int, str]) -> str:
         """Name one column; ``label_text`` spells the keys of vertex labels."""
@@ -145,5 +148,6 @@ class VertexFeatures(
         return tags
 
 
-def _label_text(label: Hashable) -> str:
+def spell(label: Hashable) -> str:
+    """Return a label as it stands in a feature's name."""
     return repr(label) if isinstance(label, str) and _NEEDS_QUOTES.search(label) else str(label)

@@ -9,6 +9,8 @@ from sklearn.utils import check_random_state
 
 from skdeepmap.vertex_features.attribute_tree import AttributeTreeFeatures
 from skdeepmap.vertex_features.base import VertexFeatures
+from skdeepmap.vertex_features.degree import DegreeFeatures
+from skdeepmap.vertex_features.edge import EdgeFeatures
 from skdeepmap.vertex_features.graphlet import GraphletFeatures
 from skdeepmap.vertex_features.shortest_path import ShortestPathFeatures
 from skdeepmap.vertex_features.subtree import SubtreeFeatures
@@ -17,11 +19,15 @@ _SHORT_NAMES: dict[str, Callable[[], list[VertexFeatures]]] = {
     "auto": lambda: [
         SubtreeFeatures(n_iter=5, edge_labels=True),
         ShortestPathFeatures(max_steps=1000),
+        DegreeFeatures(),
+        EdgeFeatures(),
         AttributeTreeFeatures(),
     ],
     "wl": lambda: [SubtreeFeatures()],
     "shortest_path": lambda: [ShortestPathFeatures()],
     "graphlet": lambda: [GraphletFeatures()],
+    "degree": lambda: [DegreeFeatures()],
+    "edge": lambda: [EdgeFeatures()],
     "attribute_tree": lambda: [AttributeTreeFeatures()],
 }
 _PREFIX = "vertex_features__"

@@ -8,6 +8,7 @@ from sklearn.linear_model import Ridge
 from skdeepmap import DeepMapClassifier, DeepMapFeaturizer, DeepMapRegressor, as_graphs
 from skdeepmap.estimators import wide
 from skdeepmap.estimators.calibration import calibrate, learn_wide_weight
+from skdeepmap.estimators.family_scales import mix_kernels
 from skdeepmap.kernels import OptimalAssignmentKernel
 from skdeepmap.network.targets import Targets
 from skdeepmap.vertex_features import SubtreeFeatures
@@ -26,7 +27,7 @@ def test_products_are_the_normalised_assignment_kernel_for_small_counts():
     train, test = random_graphs(20, sizes=(2, 5)), random_graphs(5, seed=1, sizes=(2, 5))
     featurizer = DeepMapFeaturizer(SubtreeFeatures(2))
     fields = featurizer.fit_transform(train)
-    path = fit_path(fields, np.arange(20))[0]._replace(unit_length=True)
+    path = fit_path(fields, np.arange(20))[0]._replace(unit_length=True, family_scales=np.ones(2))
     products = path.design(featurizer.transform(test)) @ path.design(fields).T
     expected = OptimalAssignmentKernel(n_iter=2, normalize=True).fit(train).transform(test)
     np.testing.assert_allclose(products.toarray(), expected, atol=1e-6)
@@ -35,8 +36,9 @@ def test_products_are_the_normalised_assignment_kernel_for_small_counts():
 def test_products_stay_near_the_lesser_count_for_large_counts():
     sizes = np.array([1, 5, 9, 30, 31, 200, 5000])
     fields = DeepMapFeaturizer(SubtreeFeatures(0)).fit_transform(map(nx.empty_graph, sizes))
-    design = fit_path(fields, sizes)[0].design(fields)
-    products = (design @ design.T).toarray() * sizes.mean()
+    path = fit_path(fields, sizes)[0]._replace(unit_length=False, family_scales=np.ones(2))
+    design = path.design(fields)
+    products = (design @ design.T).toarray()
     np.testing.assert_allclose(products, np.minimum.outer(sizes, sizes), rtol=0.12)
     assert design[-1].nnz < 30
 
@@ -53,6 +55,28 @@ def test_both_solvers_give_the_weighted_ridge_solution(limit, monkeypatch):
     np.testing.assert_allclose(path.scores(fields).ravel(), expected, atol=0.02)
     without = ridge.fit(design, y, weights * ~held).predict(design[held])
     np.testing.assert_allclose(unbiased.ravel(), without, atol=0.02)
+
+
+def test_kernel_weights_recover_those_of_the_process_that_drew_the_targets():
+    random = np.random.default_rng(0)
+    blocks = random.normal(size=(3, 400, 60)) / np.sqrt(60)
+    kernels = [(block @ block.T).astype(np.float32) for block in blocks]
+    truth = np.array([0.75, 0.25, 0.0])
+    values = sum(
+        np.sqrt(w) * b @ random.normal(size=(60, 8)) for w, b in zip(truth, blocks, strict=True)
+    )
+    values += random.normal(0, 0.3, values.shape)
+    learnt = mix_kernels(kernels, values - values.mean(axis=0), np.ones(400)).weights
+    np.testing.assert_allclose(learnt, truth, atol=0.05)
+
+
+@pytest.mark.parametrize("is_sum", [True, False])
+def test_lengths_are_kept_for_a_sum_and_scaled_away_for_a_share(is_sum):
+    graphs = random_graphs(150, sizes=(3, 40), density=0.1)
+    counts = np.array([[label for _, label in g.nodes("label")].count(0) for g in graphs])
+    y = counts if is_sum else counts / np.sqrt([len(graph) for graph in graphs])
+    fields = DeepMapFeaturizer(SubtreeFeatures(0)).fit_transform(graphs)
+    assert fit_path(fields, y)[0].unit_length is not is_sum
 
 
 def test_calibration_recovers_a_known_scale_and_offset():
