@@ -14,6 +14,8 @@ from skdeepmap.graphs import Graphs
 
 # Pooling in pairs must leave five rows for the second convolution.
 _LEAST_K = 10
+# The dense layer has 2,048 weights for each kept vertex, and sorting costs k for every vertex.
+_MOST_K = 10_000
 
 
 class DGCNNClassifier(GraphClassifier):
@@ -32,8 +34,8 @@ class DGCNNClassifier(GraphClassifier):
     width : int, default=32
         Their width.
     k : int or float, default=0.6
-        How many vertices SortPooling keeps, at least 10. A float is the share of training graphs
-        that keep all theirs.
+        How many vertices SortPooling keeps, from 10 to 10,000. A float is the share of training
+        graphs that keep all theirs.
     dropout : float, default=0.5
         The dropout before the class scores.
     early_stopping : bool or "auto", default="auto"
@@ -60,7 +62,7 @@ class_weight, random_state, verbose
         "n_layers": [POSITIVE],
         "width": [POSITIVE],
         "k": [
-            Interval(Integral, _LEAST_K, None, closed="left"),
+            Interval(Integral, _LEAST_K, _MOST_K, closed="both"),
             Interval(RealNotInt, 0, 1, closed="right"),
         ],
         "dropout": [SHARE],
@@ -96,6 +98,11 @@ class_weight, random_state, verbose
         super()._learn(inputs)
         is_count = isinstance(self.k, Integral)
         k = self.k if is_count else np.quantile(inputs.sizes, self.k, method="inverted_cdf")
+        if k > _MOST_K:
+            raise ValueError(
+                f"With k={self.k}, SortPooling would keep {int(k):,} vertices of each graph, but "
+                f"it keeps at most {_MOST_K:,}. Give k as a number of vertices."
+            )
         self.k_ = max(_LEAST_K, int(k))
 
     def _body(self) -> tuple[Any, dict[str, Any]]:

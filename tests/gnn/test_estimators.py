@@ -1,3 +1,5 @@
+from itertools import islice
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -5,7 +7,7 @@ import scipy.sparse as sp
 from numpy.testing import assert_allclose
 
 from skdeepmap import as_graphs
-from skdeepmap.experiments.gnn_models import GNN_MODELS
+from skdeepmap.experiments import make_model
 from skdeepmap.gnn import (
     DCNNClassifier,
     DGCNNClassifier,
@@ -87,6 +89,26 @@ def test_sort_pooling_size_is_a_count_or_a_quantile(k, expected):
     assert model.k_ == expected
 
 
+def test_sort_pooling_of_huge_graphs_is_refused():
+    with pytest.raises(ValueError, match=r"keep 10,001 vertices.*at most 10,000"):
+        DGCNNClassifier().fit([nx.star_graph(10_000)] * 2, [0, 1])
+
+
+def test_graphs_are_held_out_from_800_up(capsys):
+    graphs, y = as_graphs(random_graphs(800)), np.arange(800) % 2
+    model = DCNNClassifier(max_epochs=40, n_iter_no_change=2, random_state=0)
+    assert "val_loss" not in model.fit(graphs[1:], y[1:]).history_
+    assert model.n_epochs_ == len(model.history_["loss"]) == 40
+    losses = model.set_params(verbose=True).fit(graphs, y).history_["val_loss"]
+    assert model.n_epochs_ == np.argmin(losses) + 1 == len(losses) - 2
+    assert "val_loss" in capsys.readouterr().err
+
+
+def test_gin_halves_its_rate_after_each_seventh_of_the_epochs():
+    rates = list(islice(GINClassifier(max_epochs=350)._rates([]), 101))
+    assert rates == [0.01] * 50 + [0.005] * 50 + [0.0025]
+
+
 @pytest.mark.parametrize(("layer", "width"), [("gat", 30), ("graphsage", 31)])
 def test_a_width_that_cannot_be_split_is_refused(layer, width):
     with pytest.raises(ValueError, match="must be a multiple of"):
@@ -99,9 +121,19 @@ def test_graphs_with_other_labels_are_refused():
         model.predict([labelled(nx.path_graph(2), "CO")])
 
 
-@pytest.mark.parametrize("name", GNN_MODELS)
-def test_named_models_are_seeded_and_valid(name):
-    model = GNN_MODELS[name](3)
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("gin", GINClassifier),
+        ("dgcnn", DGCNNClassifier),
+        ("dcnn", DCNNClassifier),
+        ("patchy-san", PatchySanClassifier),
+        *((name, MessagePassingClassifier) for name in ("gcn", "gat", "graphsage", "ngf")),
+    ],
+)
+def test_named_models_are_seeded_and_valid(name, kind):
+    model = make_model(name, random_state=3)
+    assert type(model) is kind
     model._validate_params()
     assert model.random_state == 3
     assert getattr(model, "layer", name) == name
