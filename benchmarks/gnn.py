@@ -30,19 +30,22 @@ def check_layers(sets: dict[str, Any]) -> None:
         raise SystemExit("A network differs from PyTorch Geometric's.")
 
 
-def epoch_seconds(model: Any, X: Any, y: Any, repeats: int) -> float:
-    """Return the least time of an epoch, batch assembly included, after one that compiles."""
-    ends: list[float] = []
+def epoch_seconds(model: Any, X: Any, y: Any, repeats: int) -> np.ndarray:
+    """Return the time of each epoch, batch assembly included, with one more first that compiles."""
+    ends = [time.perf_counter()]
     # The loop reports the end of each epoch, and stops if it gets a true answer.
     model._report = lambda *_: ends.append(time.perf_counter())
     model.set_params(max_epochs=1 + repeats, early_stopping=False, random_state=0).fit(X, y)
-    return float(np.diff(ends).min())
+    return np.diff(ends)
 
 
 def compare_speed(sets: dict[str, Any], repeats: int) -> None:
     """Time an epoch of each network and of its peers."""
     import geometric_peers as peers
     from geometric_twins import TwinGIN
+
+    # Imported here, so that no timing includes it.
+    import skdeepmap.network.runtime  # noqa: F401
 
     rows = []
     for name, (X, y) in sets.items():
@@ -56,8 +59,10 @@ def compare_speed(sets: dict[str, Any], repeats: int) -> None:
             ("DGCNN", dgcnn_time, peers.DGCNN(*shape, dgcnn.k_)),
         ):
             theirs = seconds(peers.make_epoch(peer, data), repeats)
-            times = {"ours (s)": ours, "PyG (s)": theirs, "speed-up": theirs / ours}
-            rows.append({"set": name, "network": network, **times})
+            least = ours[1:].min()
+            times = {"ours (s)": least, "PyG (s)": theirs, "speed-up": theirs / least}
+            start_up = ours.sum() - least * len(ours)
+            rows.append({"set": name, "network": network, **times, "our start-up (s)": start_up})
     report(rows)
 
 
