@@ -1,6 +1,5 @@
 """Canonical labelling: a numbering of a graph's vertices that depends on its structure alone."""
 
-import igraph
 import numpy as np
 
 from skdeepmap.graphs import Graphs
@@ -28,12 +27,15 @@ def canonical_numbers(graphs: Graphs, colours: np.ndarray) -> np.ndarray:
         distinct, codes = np.unique(colours[first:last], return_inverse=True)
         if len(distinct) < len(codes):
             own_edges = edges[edge_offsets[graph] : edge_offsets[graph + 1]] - first
-            codes = _search(igraph.Graph(len(codes), own_edges.tolist()), codes.tolist())
+            codes = _search(own_edges.tolist(), codes.tolist())
         numbers[first:last] = codes
     return numbers
 
 
-def _search(graph: igraph.Graph, colours: list[int]) -> np.ndarray:
+def _search(edges: list[list[int]], colours: list[int]) -> np.ndarray:
+    import igraph  # it imports Matplotlib, which would slow every import of skdeepmap
+
+    graph = igraph.Graph(len(colours), edges)
     # igraph 1.0 inverted the meaning of a permutation, so let igraph apply its own.
     graph.vs["number"] = range(len(colours))
     canonical = graph.permute_vertices(graph.canonical_permutation(color=colours))
