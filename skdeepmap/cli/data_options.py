@@ -6,14 +6,14 @@ from typing import Any
 from skdeepmap.cli.messages import say
 
 DATASET_HELP = (
-    "MUTAG; a TU zip or folder, .mat, CSV of SMILES or edges, SDF or GraphML; "
+    "MUTAG; a TU zip or folder, .mat, CSV of SMILES or edges, .smi, SDF or GraphML; "
     "or the name of a TU data set to download"
 )
 _MAX_ROWS_REPORTED = 20
 _COLUMN, _COLUMNS = {"metavar": "COLUMN"}, {"metavar": "COLUMN", "nargs": "+"}
 _READING: dict[str, dict[str, Any]] = {
     "format": {
-        "choices": ("tu", "mat", "smiles", "sdf", "graphml", "edges"),
+        "choices": ("tu", "mat", "smiles", "smi", "sdf", "graphml", "edges"),
         "help": "by default told from the file",
     },
     "smiles_column": {**_COLUMN, "help": "where the SMILES are, if not under a usual name"},

@@ -10,6 +10,7 @@ from skdeepmap.datasets.motifs import make_motif_graphs
 from skdeepmap.datasets.records import Chunk
 from skdeepmap.datasets.scaffolds import scaffold_groups
 from skdeepmap.datasets.sdf import load_sdf
+from skdeepmap.datasets.smi import load_smi
 from skdeepmap.datasets.smiles import load_smiles
 from skdeepmap.datasets.tu import load_tu
 from skdeepmap.datasets.tu_writer import save_tu
@@ -24,6 +25,7 @@ __all__ = [
     "load_mat",
     "load_mutag",
     "load_sdf",
+    "load_smi",
     "load_smiles",
     "load_tu",
     "make_motif_graphs",

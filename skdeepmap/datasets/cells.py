@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from skdeepmap.datasets.measurements import find_measurements
 from skdeepmap.datasets.text import fold
 
 MISSING = frozenset({"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "nd", "n.d.", "?"})
@@ -35,9 +36,7 @@ class NumberReader:
     """
 
     def __init__(self, decimal: str | None, comma_is_likely: bool = False) -> None:
-        if decimal not in (None, ".", ","):
-            raise ValueError(f"decimal must be '.', ',' or None, not {decimal!r}.")
-        self._decimal = decimal
+        self._decimal = check_decimal(decimal)
         self._comma_is_likely = comma_is_likely
         self._shown: dict[str, set[str]] = {}  # by column, the marks that earlier cells proved
 
@@ -97,11 +96,24 @@ class NumberReader:
         read = [self.read(name, cells) for name, cells in zip(names, columns, strict=True)]
         table = np.column_stack([values for values, _ in read])
         faults = {row: fault for _, wrong in read for row, fault in wrong.items()}
-        if len(names) == 1 and _are_classes(columns[0], table[:, 0], faults):
-            return _classes(names[0], columns[0])
+        if len(names) == 1:
+            name, cells = names[0], columns[0]
+            measured = find_measurements(cells) if faults else set()
+            words = [row for row in faults if cells[row] not in measured]
+            if _are_classes(cells, table[:, 0], faults, words):
+                return _classes(name, cells, measured)
+            for row in faults.keys() - words:
+                faults[row] = f"{name!r} is {cells[row]!r}: write no unit or bound."
         for row in np.flatnonzero(np.isnan(table).all(axis=1)).tolist():
             faults.setdefault(row, "The target is empty.")
         return table[:, 0] if len(names) == 1 else table, faults
+
+
+def check_decimal(decimal: str | None) -> str | None:
+    """Return the option ``decimal``, if it's valid."""
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.', ',' or None, not {decimal!r}.")
+    return decimal
 
 
 def is_missing(cell: str) -> bool:
@@ -124,17 +136,25 @@ def _number(text: str, mark: str) -> float:
     return value if math.isfinite(value) else math.nan
 
 
-def _are_classes(cells: Sequence[str], values: np.ndarray, faults: Faults) -> bool:
+def _are_classes(
+    cells: Sequence[str], values: np.ndarray, faults: Faults, words: list[int]
+) -> bool:
     """Words must be the majority: one stray word must not turn measurements into classes."""
-    n_words = sum(not _SPOILT.fullmatch(cells[row]) for row in faults)
+    n_words = sum(not _SPOILT.fullmatch(cells[row]) for row in words)
     signs_only = "+" in cells and bool(np.isnan(values).all())
     n_truths = sum(cell.casefold() in _TRUTH for cell in cells)
     n_numbers = int(np.count_nonzero(~np.isnan(values)))
-    return signs_only or n_words > n_numbers or 0 < n_truths == n_numbers + len(faults)
+    n_amounts = n_numbers + len(faults) - len(words)
+    return signs_only or n_words > n_amounts or 0 < n_truths == n_numbers + len(faults)
 
 
-def _classes(name: str, cells: Sequence[str]) -> tuple[np.ndarray, Faults]:
+def _classes(name: str, cells: Sequence[str], measured: set[str]) -> tuple[np.ndarray, Faults]:
     faults = {row: "The target is empty." for row, cell in enumerate(cells) if _is_gap(cell)}
+    faults |= {
+        row: f"{name!r} is {cell!r}, a measurement among classes."
+        for row, cell in enumerate(cells)
+        if cell in measured
+    }
     spelling: dict[str, str] = {}
     names = dict.fromkeys(cell for row, cell in enumerate(cells) if row not in faults)
     if all(cell.casefold() in _TRUTH for cell in names):

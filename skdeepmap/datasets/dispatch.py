@@ -1,6 +1,7 @@
 """One way in for every format: `load_dataset`, and `read_chunks` for files of any size."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Mapping
 from inspect import signature
 from numbers import Integral
 from pathlib import Path
@@ -18,23 +19,26 @@ from skdeepmap.datasets.graphml import graphml_files, load_graphml, open_graphml
 from skdeepmap.datasets.mat import load_mat
 from skdeepmap.datasets.records import Chunk, Columns, Records, chunk_records
 from skdeepmap.datasets.sdf import load_sdf, open_sdf
+from skdeepmap.datasets.smi import load_smi, open_smi
 from skdeepmap.datasets.smiles import SMILES_COLUMNS, load_smiles, open_smiles
 from skdeepmap.datasets.table import Table
 from skdeepmap.datasets.text import StrPath
 from skdeepmap.datasets.tu import load_tu
 from skdeepmap.datasets.tu_files import is_edge_file
-from skdeepmap.graphs.forms.keys import Key
+from skdeepmap.graphs.forms.keys import Key, Keys
 
 _LOADERS: dict[str, Callable[..., Any]] = {
     "tu": load_tu,
     "mat": load_mat,
     "smiles": load_smiles,
+    "smi": load_smi,
     "sdf": load_sdf,
     "graphml": load_graphml,
     "edges": load_edge_table,
 }
 _STREAMS: dict[str, Callable[..., Records]] = {
     "smiles": open_smiles,
+    "smi": open_smi,
     "sdf": open_sdf,
     "graphml": open_graphml,
     "edges": open_edge_table,
@@ -42,6 +46,10 @@ _STREAMS: dict[str, Callable[..., Records]] = {
 _FORMAT_OF_SUFFIX = {
     ".zip": "tu",
     ".mat": "mat",
+    ".smi": "smi",
+    ".smiles": "smi",
+    ".ism": "smi",
+    ".cxsmiles": "smi",
     ".sdf": "sdf",
     ".sd": "sdf",
     ".mol": "sdf",
@@ -49,6 +57,13 @@ _FORMAT_OF_SUFFIX = {
 }
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 _EDGE_OPTIONS = {"vertices", "graphs", "graph_column", "end_columns"}
+_FILES_OF_FOLDERS = re.compile(
+    r"(edges|vertices|nodes|graphs)\.csv|.*\.graphml|.*_(a|(node|edge|graph)_\w+)\.txt",
+    re.IGNORECASE,
+)
+# Options that say what a graph is, in any format, and where files of one format keep things.
+_MEANING = Keys._fields
+_LAYOUT = ("smiles_column", "id_column", "graph_column", "vertex_column", "end_columns")
 
 
 def load_dataset(
@@ -73,7 +88,7 @@ def load_dataset(
         A column, or ``"scaffold"``.
     skip_invalid : bool, default=False
         Leave out rows that can't be used and list them in ``skipped``, rather than raise.
-    format : {"tu", "mat", "smiles", "sdf", "graphml", "edges"}, optional
+    format : {"tu", "mat", "smiles", "smi", "sdf", "graphml", "edges"}, optional
         By default it's told from the suffix, a folder's files or a table's header.
     return_X_y : bool, default=False
         Return ``(data, target)`` in place of a `Bunch`.
@@ -84,7 +99,8 @@ def load_dataset(
     -------
     Bunch
         ``data``, ``target`` (or None), ``target_names``, ``ids``, ``groups`` (or None),
-        ``skipped`` (a list of `Skipped`), ``format``, and whatever else the loader gives.
+        ``skipped`` (a list of `Skipped`), ``format``, ``reader_options`` (with every default
+        filled in, for `skdeepmap.save`), and whatever else the loader gives.
 
     Examples
     --------
@@ -102,6 +118,11 @@ def load_dataset(
         )
     bunch = loader(source, **options)
     bunch.format = format
+    bunch.reader_options = {"format": format} | {
+        name: options.get(name, parameter.default)
+        for name, parameter in signature(loader).parameters.items()
+        if name in (*_MEANING, *_LAYOUT, "decimal", "encoding")
+    }
     return (bunch.data, bunch.target) if return_X_y else bunch
 
 
@@ -110,8 +131,9 @@ def read_chunks(
 ) -> Iterator[Chunk]:
     """Read a data set in order, a chunk at a time, marking the rows that can't be read.
 
-    SMILES tables and SD files stream, as does a folder of GraphML files. The other formats don't
-    keep a graph's lines together, so they are read whole and then cut. Targets are not returned.
+    SMILES tables, ``.smi`` and SD files stream, as does a folder of GraphML files. The other
+    formats don't keep a graph's lines together, so they are read whole and then cut. Targets are
+    not returned.
 
     Parameters
     ----------
@@ -145,6 +167,36 @@ def read_chunks(
     bunch = loader(source, **options)
     parts = (slice(start, start + chunk_size) for start in range(0, len(bunch.ids), chunk_size))
     return (Chunk(bunch.data[p], bunch.ids[p], [None] * len(bunch.ids[p])) for p in parts)
+
+
+def options_for(
+    source: StrPath, earlier: Mapping[str, Any], given: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Return the options that read ``source`` as a file with these ``reader_options`` was read.
+
+    The ``given`` ones prevail. The encoding and the decimal mark are not taken over: they belong to
+    one file, and would misread another without a sign.
+    """
+    layout = {name: earlier[name] for name in _LAYOUT if name in earlier}
+    hints = {name: value for name, value in (layout | dict(given)).items() if name != "format"}
+    format = given.get("format")
+    if format is None and (path := Path(source).expanduser()).exists():
+        format = _detect(path, hints)
+    known = signature(_LOADERS[format or "tu"]).parameters
+    options = {name: earlier[name] for name in _MEANING if name in earlier and name in known}
+    if format == earlier.get("format"):
+        options |= layout
+    return {**options, **given, "format": format}
+
+
+def is_part_of(file: Path, source: StrPath) -> bool:
+    """Return whether a file is ``source``, or may be one of the files that are read with it."""
+    path = Path(source).expanduser()
+    if not (file.is_file() and path.exists()):
+        return False
+    folder = path.parent if is_edge_file(path.name) else path
+    inside = file.resolve().is_relative_to(folder.resolve())
+    return file.samefile(path) or (inside and bool(_FILES_OF_FOLDERS.fullmatch(file.name)))
 
 
 def _choose_loader(

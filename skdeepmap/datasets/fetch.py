@@ -84,7 +84,7 @@ def fetch_tu(
     if not archive.exists():
         base_url = base_url or os.environ.get("SKDEEPMAP_TU_URL") or TU_URL
         _download(f"{base_url.rstrip('/')}/{name}.zip", archive, progress)
-    return load_tu(archive, return_X_y=return_X_y)
+    return load_tu(archive, decimal=".", return_X_y=return_X_y)
 
 
 def _download(url: str, archive: Path, progress: bool) -> None:

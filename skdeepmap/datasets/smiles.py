@@ -103,9 +103,12 @@ def open_smiles(
 def _records(table: Table, positions: list[int]) -> Iterator[Record]:
     for count, (number, (smiles, *cells), fault) in enumerate(table.rows(positions), 1):
         record = Record(str(count), table.place(number), cells, problem=fault, smiles=smiles)
-        if fault is None:
-            try:
-                record = record._replace(graph=read_molecule(as_molecule(smiles)))
-            except ValueError as error:
-                record = record._replace(problem=str(error))
-        yield record
+        yield record if fault else with_molecule(record)
+
+
+def with_molecule(record: Record) -> Record:
+    """Return a record with the graph of its SMILES, or with the reason why there is none."""
+    try:
+        return record._replace(graph=read_molecule(as_molecule(record.smiles)))
+    except ValueError as error:
+        return record._replace(problem=str(error))

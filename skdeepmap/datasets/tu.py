@@ -13,13 +13,17 @@ from skdeepmap.graphs.build import build_graphs, check_vertex_count
 from skdeepmap.utils.ragged import offsets_from_sizes
 
 
-def load_tu(path: str | PathLike[str], *, return_X_y: bool = False) -> Any:
+def load_tu(
+    path: str | PathLike[str], *, decimal: str | None = None, return_X_y: bool = False
+) -> Any:
     """Load a data set in the format of the TUDataset collection.
 
     Parameters
     ----------
     path : path-like
         A zip, a folder, or the file ``NAME_A.txt``.
+    decimal : {".", ","}, optional
+        The decimal mark. It's needed only where lines such as ``0,5`` may be one number or two.
     return_X_y : bool, default=False
         Return ``(data, target)`` in place of a `Bunch`.
 
@@ -40,7 +44,7 @@ def load_tu(path: str | PathLike[str], *, return_X_y: bool = False) -> Any:
     >>> X.sizes, y.tolist()
     (array([3, 2]), ['long', 'short'])
     """
-    files = TUFiles(Path(path).expanduser())
+    files = TUFiles(Path(path).expanduser(), decimal)
     notes = files.notes()
     indicator = _columns(files, "graph_indicator", 1)[:, 0]
     edges = _columns(files, "A", 2)

@@ -1,7 +1,9 @@
 """The files of one TU data set, in a folder or a zip, each read as a table of numbers."""
 
+import codecs
 import io
 import json
+import re
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
@@ -10,9 +12,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skdeepmap.datasets.cells import check_decimal
+
 MAX_UNPACKED_BYTES = 16 * 2**30
 _EDGES = "_a.txt"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_MAY_HAVE_FRACTIONS = ("attributes", "descriptors", "weights", "graph_labels")
+# What no column of numbers with decimal commas holds, and what no two columns of integers do.
+_NOT_DECIMAL = re.compile(rb"\.|,\D|,[^\r\n;\t]*,")
+_NOT_COLUMNS = re.compile(rb",0\d|-0,|\d;|\d\t[-+\d]")
 
 
 def is_edge_file(name: str) -> bool:
@@ -23,7 +31,8 @@ def is_edge_file(name: str) -> bool:
 class TUFiles:
     """Finds ``NAME_A.txt`` and its siblings, in any case, whatever holds them."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, decimal: str | None = None) -> None:
+        self._decimal = check_decimal(decimal)
         chosen = None
         if is_edge_file(path.name) and path.is_file():
             path, chosen = path.parent, path.name
@@ -97,6 +106,8 @@ class TUFiles:
         if content is None:
             return None
         name = self.file_name(part)
+        if self._has_decimal_commas(part, content):
+            content = content.replace(b",", b".")
         try:
             frame = pd.read_csv(
                 io.BytesIO(content),
@@ -135,6 +146,23 @@ class TUFiles:
                 f"with commas between.{hint if frame.shape[1] > 1 else ''}"
             )
         return numbers.astype(np.int64) if whole else numbers
+
+    def _has_decimal_commas(self, part: str, content: bytes) -> bool:
+        """Tell ``0,5`` from two columns, or raise: a guess would change the data unseen."""
+        if self._decimal == "." or not part.endswith(_MAY_HAVE_FRACTIONS):
+            return False
+        if b"," not in content or _NOT_DECIMAL.search(content):
+            return False
+        if self._decimal == "," or _NOT_COLUMNS.search(content):
+            return True
+        rows = content.removeprefix(codecs.BOM_UTF8).split()
+        if b",1" in content and set(rows) <= {b"0,0", b"0,1", b"1,0", b"1,1"}:
+            return False
+        row = next(row for row, text in enumerate(rows) if b"," in text)
+        raise ValueError(
+            f"{self.locate(part, row)} may be one number with a decimal comma, or two numbers. "
+            "Pass decimal=',' for one or decimal='.' for two (--decimal)."
+        )
 
     def locate(self, part: str, row: int) -> str:
         """Name the line that holds a row of `table`, which leaves out blank lines."""

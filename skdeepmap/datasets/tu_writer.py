@@ -54,13 +54,11 @@ def save_tu(path: StrPath, X: Any, y: Any = None, *, name: str | None = None) ->
         result = folder = Path(scratch, "files")
         folder.mkdir()
         for part, table in tables.items():
-            pd.DataFrame(table).to_csv(
-                folder / f"{name}_{part}.txt",
-                header=False,
-                index=False,
-                na_rep="nan",
-                lineterminator="\n",
+            text = pd.DataFrame(table).to_csv(
+                header=False, index=False, na_rep="nan", lineterminator="\n"
             )
+            # With the space, two whole numbers can't be taken for one with a decimal comma.
+            (folder / f"{name}_{part}.txt").write_bytes(text.replace(",", ", ").encode())
         if notes:
             (folder / f"{name}_names.json").write_text(json.dumps(notes), encoding="utf-8")
         if zipped:

@@ -102,6 +102,10 @@ def test_several_targets_may_have_gaps(saved):
         (["TRUE", "false", ""], [True, False]),
         (["1.5", ">10", "<1", ">10", "inf", "1e999", "-"], [1.5]),
         (["1.5", "2", "insoluble"], [1.5, 2.0]),
+        (["5 nM", "12 nM", "3", "0.5 µM"], [3]),
+        (["inactive"] * 4 + ["<0.5", "2.5", "5nM", "active"], ["inactive"] * 4 + ["active"]),
+        (["1A", "2A", "3 strong", "0 none"], ["1A", "2A", "3 strong", "0 none"]),
+        (["1,2-diol", "1,3-diol", "2-ol"], ["1,2-diol", "1,3-diol", "2-ol"]),
         (["1,234", "0,5"], [1.234, 0.5]),
         (["1.234,5", "2"], [1234.5, 2.0]),
         (["1,234.5", "2"], [1234.5, 2.0]),
@@ -111,6 +115,33 @@ def test_several_targets_may_have_gaps(saved):
 def test_what_a_target_column_means(saved, cells, expected):
     target = load_smiles(saved(column(cells)), "y", skip_invalid=True).target
     assert repr(target.tolist()) == repr(expected)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["5 nM", "5 nM", "7 uM"],
+        ["5nM", "1\N{MICRO SIGN}M"],
+        ["<0.5", "> 10", "≥100", "~3"],
+        ["<0.5 mg/L", "12 mg/L"],
+        ["3 days", "14 days"],
+        ["45%", "50 %"],
+        ["25 °C", "-3°C"],
+        ["4 ± 1", "5+/-2"],
+        ["1.5-2.5", "0,5 log units"],
+        [f"{n}M" for n in range(12)],
+    ],
+    ids=str,
+)
+def test_measurements_are_never_taken_for_classes(saved, cells):
+    with pytest.raises(ValueError, match=rf"{len(cells)} of {len(cells)} rows.*no unit or bound"):
+        load_smiles(saved(column(cells)), "y")
+
+
+@pytest.mark.parametrize("amounts", [["0.5", "12.5"], ["<1"], list(map(str, range(11)))], ids=str)
+def test_measurements_among_a_majority_of_words_are_listed(saved, amounts):
+    with pytest.raises(ValueError, match=rf"{len(amounts)} of .*a measurement among classes"):
+        load_smiles(saved(column(["inactive"] * 20 + amounts)), "y")
 
 
 @pytest.mark.parametrize(

@@ -136,8 +136,8 @@ def test_cuneiform_has_tuples_for_labels():
         ({"A": "1,2\n1," + "9" * 30}, "line 2.*whole numbers"),
         ({"A": "1,2\n2"}, "line 2"),
         ({"A": "1,2,\n,,\n2,,\n"}, "line 3"),
-        ({"graph_attributes": "1,2\n3\n4,5\n"}, "line 2"),
-        ({"node_attributes": "0,5;1,5\n" * 7}, "line 1"),
+        ({"graph_attributes": "1, 2\n3\n4, 5\n"}, "line 2"),
+        ({"node_attributes": "0,5;1.5\n" * 7}, "line 1"),
         ({"A": "from,to\n1,2\n"}, "line 1"),
         ({"A": "1 2\n"}, "line 1"),
         ({"A": "1,2\n", "graph_indicator": "0\n0\n0\n0\n1\n1\n2\n"}, "may start at 0 or 1"),
@@ -150,6 +150,43 @@ def test_cuneiform_has_tuples_for_labels():
 def test_bad_files_are_refused_with_the_place(tmp_path, files, message):
     with pytest.raises(ValueError, match=message):
         load_tu(write(tmp_path, **files))
+
+
+@pytest.mark.parametrize(
+    ("text", "decimal", "expected"),
+    [
+        ("0,5\n1,25\n-2,0\n", ",", [0.5, 1.25, -2]),
+        ("0,5\n1,25\n-2,0\n", ".", [[0, 5], [1, 25], [-2, 0]]),
+        ("0,05\r\n1\r\n2,5e3\r\n", None, [0.05, 1, 2500]),
+        ("-0,5\n1,5\n2\n", None, [-0.5, 1.5, 2]),
+        ("0,5;1\n2;3,5\n4;5\n", None, [[0.5, 1], [2, 3.5], [4, 5]]),
+        ("0, 5\n1, 25\n-2, 0\n", None, [[0, 5], [1, 25], [-2, 0]]),
+        ("0.5,1\n2,3\n4,5\n", None, [[0.5, 1], [2, 3], [4, 5]]),
+        ("0,1\n1,1\n1,0\n", None, [[0, 1], [1, 1], [1, 0]]),
+    ],
+)
+def test_decimal_commas(tmp_path, text, decimal, expected):
+    write(tmp_path, A="1,2\n", graph_labels=None, graph_attributes=text)
+    assert load_dataset(tmp_path, decimal=decimal).target.tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("part", "text"),
+    [
+        ("graph_attributes", "3\n1,25\n2,5\n"),
+        ("graph_labels", "1,0\n0,0\n1,0\n"),
+        ("node_attributes", "0,5\n" * 7),
+        ("edge_weights", "1,5\n" * 6),
+    ],
+)
+def test_a_comma_that_may_be_decimal_is_never_guessed(tmp_path, part, text):
+    with pytest.raises(ValueError, match=rf"TOY_{part}.txt, line \d.*decimal comma.*--decimal"):
+        load_tu(write(tmp_path, **{part: text}))
+
+
+def test_two_written_columns_are_not_taken_for_decimal_commas(tmp_path):
+    save_tu(tmp_path / "TOY", EXPECTED, y := [[1, 2], [3, 4], [5, 6]])
+    assert load_tu(tmp_path / "TOY").target.tolist() == y
 
 
 def test_a_cut_off_or_oversized_zip_is_refused(tmp_path, monkeypatch):
