@@ -3,6 +3,7 @@
 from skdeepmap.estimators import DeepMapClassifier, DeepMapRegressor
 from skdeepmap.fields import DeepMapFeaturizer, ReceptiveFields
 from skdeepmap.graphs import Graphs, as_graphs
+from skdeepmap.persistence import load, save
 
 __version__ = "0.1.0"
 
@@ -13,4 +14,6 @@ __all__ = [
     "Graphs",
     "ReceptiveFields",
     "as_graphs",
+    "load",
+    "save",
 ]

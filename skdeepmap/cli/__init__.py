@@ -8,10 +8,10 @@ import os
 from collections.abc import Sequence
 
 from skdeepmap import __version__
-from skdeepmap.cli import evaluate, reproduce
+from skdeepmap.cli import evaluate, fit, predict, reproduce
 from skdeepmap.cli.messages import Parser, run_plainly
 
-_SUBCOMMANDS = {"evaluate": evaluate, "reproduce": reproduce}
+_SUBCOMMANDS = {"evaluate": evaluate, "fit": fit, "predict": predict, "reproduce": reproduce}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
