@@ -1,7 +1,7 @@
 """What every network estimator shares: seeding, stopping, history, progress and pickling."""
 
 from abc import ABCMeta, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from itertools import islice
 from numbers import Integral, Real
@@ -28,6 +28,7 @@ from skdeepmap.network.weights import Weights
 
 if TYPE_CHECKING:
     from skdeepmap.network.program import Program
+    from skdeepmap.network.training import Trainer
 
 # A second run costs as much as the first, which a few more graphs would not repay.
 _LEAST_SHARE_WORTH_A_REFIT = 0.02
@@ -41,6 +42,11 @@ class Recipe(NamedTuple):
     label_smoothing: float = 0.0
     min_df: int = 1
     average_weights: bool = False
+
+    def share_of_epoch(self, epoch: int) -> float:
+        """Return how far the kept weights move towards those after this epoch, counted from 1."""
+        # Epoch t counts in proportion to t, so the untrained start soon fades.
+        return 2 / (epoch + 1) if self.average_weights else 1.0
 
 
 class Validation(NamedTuple):
@@ -112,10 +118,11 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
         self
         """
         self._validate_params()
-        for name in [name for name in vars(self) if name.endswith("_") or name == "_model"]:
-            delattr(self, name)
-        random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        inputs, targets, groups = self._check_training_data(X, y, sample_weight, groups)
+        self._forget()
+        random = self._generator()
+        inputs, targets, groups = self._check_training_data(
+            X, y, sample_weight, groups, self._learn_targets
+        )
         self._learn(inputs)
         validation = self._validation(inputs, targets, X_val, y_val, groups, random)
         context = self._init_callback_context(max_subtasks=None)
@@ -185,15 +192,26 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
     def _learn_targets(self, y: Any, sample_weight: np.ndarray) -> Targets: ...
 
     @abstractmethod
-    def _encode_targets(self, y: Any) -> Targets: ...
+    def _encode_targets(self, y: Any, sample_weight: Any = 1.0) -> Targets: ...
+
+    def _weigh_targets(self, y: Any, sample_weight: np.ndarray) -> Targets:
+        return self._encode_targets(y, sample_weight)
 
     @abstractmethod
     def _finishing_layer(self) -> Any: ...
 
     # Shared.
 
+    def _forget(self) -> None:
+        for name in list(vars(self)):
+            if name.endswith("_") or name in ("_model", "_stream"):
+                delattr(self, name)
+
+    def _generator(self) -> np.random.Generator:
+        return np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+
     def _check_training_data(
-        self, X: Any, y: Any, sample_weight: Any, groups: Any
+        self, X: Any, y: Any, sample_weight: Any, groups: Any, encode: Callable[..., Targets]
     ) -> tuple[Any, Targets, np.ndarray | None]:
         if y is None:
             raise ValueError(
@@ -205,7 +223,7 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
         placeholder = np.empty(len(inputs))
         check_consistent_length(placeholder, y, groups)
         weights = _check_sample_weight(sample_weight, placeholder, ensure_non_negative=True)
-        targets = self._learn_targets(y, weights)
+        targets = encode(y, weights)
         self.n_outputs_ = targets.values.shape[1]
         groups = None if groups is None else column_or_1d(groups, input_name="groups")
         counts = targets.sample_weights > 0
@@ -299,13 +317,11 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
         random: np.random.Generator,
     ) -> Iterator[Weights]:
         """Train for ever, yielding the weights after each epoch; the next one changes them."""
-        from skdeepmap.network.training import Trainer, initial_weights
+        from skdeepmap.network.training import initial_weights
 
-        program, recipe = self._program(), self._recipe()
-        weights = initial_weights(program, batches, graphs, recipe.min_df, random)
-        trainer = Trainer(
-            program, weights, recipe.optimizer, int(self.batch_size), recipe.input_dropout, random
-        )
+        recipe = self._recipe()
+        weights = initial_weights(self._program(), batches, graphs, recipe.min_df, random)
+        trainer = self._trainer(weights, random)
         weights = deepcopy(weights) if recipe.average_weights else trainer.weights()
         goals, rates = targets.smoothed(recipe.label_smoothing), self._rates(history["loss"])
         for rate, loss in trainer.epochs(batches, goals, graphs, rates):
@@ -313,9 +329,16 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
             history["loss"].append(loss)
             history["learning_rate"].append(rate)
             if recipe.average_weights:
-                # Epoch t counts in proportion to t, so the untrained start soon fades.
-                weights.move_towards(trainer.weights(), 2 / (len(history["loss"]) + 1))
+                weights.move_towards(trainer.weights(), recipe.share_of_epoch(len(history["loss"])))
             yield weights
+
+    def _trainer(self, weights: Weights, random: np.random.Generator) -> "Trainer":
+        from skdeepmap.network.training import Trainer
+
+        recipe, size = self._recipe(), int(self.batch_size)
+        return Trainer(
+            self._program(), weights, recipe.optimizer, size, recipe.input_dropout, random
+        )
 
     def _report(self, weights: Weights, data: dict[str, Any]) -> bool:
         """Tell the callbacks that an epoch has ended, and return whether one asks to stop."""

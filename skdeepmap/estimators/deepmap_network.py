@@ -11,6 +11,7 @@ from skdeepmap.estimators.base import NetworkEstimator, Recipe, Validation
 from skdeepmap.estimators.calibration import USUAL_WIDE_WEIGHT, learn_wide_weight
 from skdeepmap.estimators.field_batches import FieldBatches
 from skdeepmap.estimators.holdout import hold_out
+from skdeepmap.estimators.streaming import StreamingNetwork
 from skdeepmap.estimators.wide import WidePath, fit_wide_path
 from skdeepmap.fields import ReceptiveFields
 from skdeepmap.network.targets import Targets
@@ -18,7 +19,7 @@ from skdeepmap.network.targets import Targets
 _SHARE = Interval(Real, 0, 1, closed="left")
 
 
-class DeepMapNetwork(NetworkEstimator):
+class DeepMapNetwork(StreamingNetwork):
     """All of `DeepMapClassifier` and `DeepMapRegressor` but the head and the loss."""
 
     _parameter_constraints: dict[str, Any] = {
@@ -110,6 +111,14 @@ class DeepMapNetwork(NetworkEstimator):
                 wide_scores = self.wide_.scores(validation.inputs)
             self.wide_weight_ = learn_wide_weight(wide_scores, scores, validation.targets)
         return scores
+
+    def _begin_stream(self) -> None:
+        if self.wide_weight not in ("auto", 0):
+            raise ValueError(
+                "The wide path needs all graphs at once, so partial_fit can't start one: leave "
+                'wide_weight at "auto" or 0, or call fit first.'
+            )
+        self.wide_, self.wide_weight_ = None, 0.0
 
     def _scores(self, X: Any) -> np.ndarray:
         fields = self._check(X)

@@ -1,10 +1,10 @@
 """Receptive fields as DeepMap's network reads them."""
 
 import numpy as np
-import scipy.sparse as sp
 
 from skdeepmap.fields import ReceptiveFields
 from skdeepmap.network.batches import Batches
+from skdeepmap.network.sparse_layer import FieldRows
 from skdeepmap.utils.jit import jit
 
 
@@ -21,20 +21,22 @@ class FieldBatches(Batches):
     """
 
     def __init__(self, fields: ReceptiveFields, normalize: bool, sum_scale: float) -> None:
-        matrix = fields.matrix
-        if normalize:
-            stops = np.array([family.stop for family in fields.families])
-            values = unit_roots(matrix.indptr, matrix.indices, matrix.data, stops)
-            matrix = sp.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape)
-        super().__init__(matrix, fields.offsets, fields.index)
-        rows = self.rows
+        super().__init__(fields.matrix, fields.offsets, fields.index)
+        self.normalize = normalize
+        self.family_stops = np.array([family.stop for family in fields.families])
+        rows = self.stored
         self.is_real, counts = _find_real_fields(rows.indptr, rows.vertex_offsets, rows.index)
         scales = np.full(len(counts), sum_scale), 1 / np.maximum(counts, 1)
         self.table = np.column_stack([*scales, fields.descriptors]).astype(np.float32)
 
+    def _scale(self, rows: FieldRows) -> FieldRows:
+        if not self.normalize:
+            return rows
+        return rows._replace(values=unit_roots(*rows[:3], self.family_stops))
+
     def arrays(self, graphs: np.ndarray, n_rows: int, n_graphs: int) -> tuple[np.ndarray, ...]:
         return _assemble(
-            self.rows.field_offsets, self.is_real, self.table, graphs, n_rows, n_graphs
+            self.stored.field_offsets, self.is_real, self.table, graphs, n_rows, n_graphs
         )
 
 
@@ -45,14 +47,17 @@ def unit_roots(
     """Return a CSR matrix's square roots, at unit length in each row and family of columns."""
     values = np.empty(len(counts), dtype=np.float32)
     for vertex in range(len(indptr) - 1):
-        end = indptr[vertex]
+        # Unsigned positions spare numba its test for negative indices.
+        end, last = np.uint64(indptr[vertex]), np.uint64(indptr[vertex + 1])
         for stop in stops:
             start, total = end, 0.0
-            while end < indptr[vertex + 1] and columns[end] < stop:
+            while end < last and columns[end] < stop:
                 total += abs(counts[end])
-                end += 1
+                end += np.uint64(1)
             for entry in range(start, end):
-                values[entry] = np.copysign(np.sqrt(abs(counts[entry]) / total), counts[entry])
+                values[entry] = total
+    for entry in range(len(values)):
+        values[entry] = np.copysign(np.sqrt(abs(counts[entry]) / values[entry]), counts[entry])
     return values
 
 

@@ -57,7 +57,7 @@ class NetworkClassifier(ClassifierMixin, NetworkEstimator):
         )
         return float(np.average(right, weights=weights))
 
-    def _learn_targets(self, y: Any, sample_weight: np.ndarray) -> Targets:
+    def _learn_targets(self, y: Any, sample_weight: np.ndarray, classes: Any = None) -> Targets:
         shape = np.shape(y) if hasattr(y, "shape") else np.asarray(y).shape
         self.multilabel_ = len(shape) == 2 and shape[1] > 1
         self.classes_: Any
@@ -68,24 +68,31 @@ class NetworkClassifier(ClassifierMixin, NetworkEstimator):
             if (missing := np.flatnonzero(pd.isna(y))).size:
                 raise ValueError(f"Input y contains NaN: graph {missing[0]} has no class.")
             check_classification_targets(y)
-            self.classes_ = np.unique(y)
+            self.classes_ = np.unique(y if classes is None else classes)
             if len(self.classes_) < 2:
                 raise ValueError(
                     f"y has only one class, {self.classes_[0]}; at least 2 are needed."
                 )
+        return self._weigh_targets(y, sample_weight)
+
+    def _weigh_targets(self, y: Any, sample_weight: np.ndarray) -> Targets:
         targets = self._encode_targets(y, sample_weight)
         if self.class_weight is None:
             return targets
         if not self.multilabel_:
+            codes = targets.values.argmax(axis=1)
             by_class = compute_class_weight(
-                self.class_weight, classes=self.classes_, y=y, sample_weight=sample_weight
+                self.class_weight,
+                classes=self.classes_,
+                y=self.classes_[codes],
+                sample_weight=sample_weight,
             )
-            factors = by_class[targets.values.argmax(axis=1), None]
+            factors = by_class[codes, None]
             return Targets(targets.loss, targets.values, targets.weights * np.nan_to_num(factors))
         for values, weights in zip(targets.values.T, targets.weights.T, strict=True):
             known = weights > 0
-            classes, codes = np.unique(values[known], return_inverse=True)
-            if len(classes) == 2:
+            codes = values[known].astype(int)
+            if len(np.unique(codes)) == 2 or isinstance(self.class_weight, dict):
                 weights[known] *= compute_class_weight(
                     self.class_weight, classes=np.arange(2), y=codes, sample_weight=weights[known]
                 )[codes]
