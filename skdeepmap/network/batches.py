@@ -1,11 +1,12 @@
 """What a network reads: sparse rows for its first layer, and further arrays for its body."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
 
-from skdeepmap.network.sparse_layer import FieldRows
+from skdeepmap.network.sparse_layer import FieldRows, gather, restrict
 
 
 def bucket(size: int) -> int:
@@ -44,7 +45,7 @@ class Batches(ABC):
         if index is None:
             index = (np.arange(offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets)))[:, None]
         # One set of types, all writable, so that numba compiles each loop once.
-        self.rows = FieldRows(
+        self.stored = FieldRows(
             np.require(matrix.indptr, np.int64, "CW"),
             np.require(matrix.indices, np.int32, "CW"),
             np.require(matrix.data, np.float32, "CW"),
@@ -55,7 +56,22 @@ class Batches(ABC):
         self.n_columns = int(matrix.shape[1])
 
     def __len__(self) -> int:
-        return len(self.rows.vertex_offsets) - 1
+        return len(self.stored.vertex_offsets) - 1
+
+    @cached_property
+    def rows(self) -> FieldRows:
+        """The first layer's whole input. Training and prediction only ever `take` a batch of it."""
+        return self._scale(self.stored)
+
+    def take(
+        self, graphs: np.ndarray, row_of_column: np.ndarray, dropout: float = 0.0, seed: int = 0
+    ) -> FieldRows:
+        """Return the first layer's input for these graphs, with kernel rows for columns."""
+        return restrict(self._scale(gather(self.stored, graphs)), row_of_column, dropout, seed)
+
+    def _scale(self, rows: FieldRows) -> FieldRows:
+        """Turn stored values into the first layer's."""
+        return rows
 
     @abstractmethod
     def arrays(self, graphs: np.ndarray, n_rows: int, n_graphs: int) -> tuple[np.ndarray, ...]:

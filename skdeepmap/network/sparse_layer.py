@@ -25,26 +25,32 @@ class FieldRows(NamedTuple):
     index: np.ndarray  # type: ignore[assignment]
     field_offsets: np.ndarray
 
-    def restricted(self, row_of_column: np.ndarray) -> "FieldRows":
-        """Renumber the columns as kernel rows, leaving out those whose row is -1."""
-        parts = _restrict(self.indptr, self.columns, self.values, row_of_column)
-        return FieldRows(*parts, *self[3:])
-
 
 @jit
-def _restrict(
-    indptr: np.ndarray, columns: np.ndarray, values: np.ndarray, row_of_column: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    kept_indptr = np.zeros(len(indptr), dtype=np.int64)
-    rows = np.empty(len(columns) + 1, dtype=np.int32)
-    kept_values = np.empty(len(columns) + 1, dtype=np.float32)
-    filled = 0
-    for vertex in range(len(indptr) - 1):
-        for entry in range(indptr[vertex], indptr[vertex + 1]):
-            rows[filled], kept_values[filled] = row_of_column[columns[entry]], values[entry]
-            filled += rows[filled] >= 0
-        kept_indptr[vertex + 1] = filled
-    return kept_indptr, rows[:filled], kept_values[:filled]
+def restrict(rows: FieldRows, row_of_column: np.ndarray, dropout: float, seed: int) -> FieldRows:
+    """Renumber the columns as kernel rows, leaving out those whose row is -1.
+
+    A share ``dropout`` of the entries is also left out, and the others are scaled up.
+    """
+    indptr = np.zeros(len(rows.indptr), dtype=np.int64)
+    columns = np.empty(len(rows.columns) + 1, dtype=np.int32)
+    values = np.empty(len(rows.columns) + 1, dtype=np.float32)
+    threshold, scale = np.uint64(dropout * 2.0**64), np.float32(1 / (1 - dropout))
+    stream, is_kept = combine(seed, 0), np.ones(len(rows.columns), dtype=np.bool_)
+    if dropout:
+        for entry in range(len(is_kept)):
+            is_kept[entry] = scramble(stream + np.uint64(entry)) >= threshold
+    # One flat loop with no branch: rows are short, and what is kept is unpredictable.
+    kept_before, filled = np.zeros(len(is_kept) + 1, dtype=np.int64), np.uint64(0)
+    for entry in range(len(is_kept)):
+        row = row_of_column[np.uint32(rows.columns[entry])]
+        columns[filled], values[filled] = row, rows.values[entry] * scale
+        filled += np.uint64(is_kept[entry] & (row >= 0))
+        kept_before[entry + 1] = filled
+    for vertex in range(len(indptr)):
+        indptr[vertex] = kept_before[rows.indptr[vertex]]
+    structure = rows.vertex_offsets, rows.index, rows.field_offsets
+    return FieldRows(indptr, columns[:filled], values[:filled], *structure)
 
 
 @jit
@@ -62,36 +68,37 @@ def graph_frequencies(
 
 
 @jit
-def gather(rows: FieldRows, graphs: np.ndarray, dropout: float, seed: int) -> FieldRows:
-    """Copy out a batch of graphs, dropping a share of the entries and scaling up the others."""
+def gather(rows: FieldRows, graphs: np.ndarray) -> FieldRows:
+    """Copy out a batch of graphs."""
     vertex_offsets = np.zeros(len(graphs) + 1, dtype=np.int64)
     field_offsets = np.zeros(len(graphs) + 1, dtype=np.int64)
-    capacity = 1
+    n_entries = 0
     for place, graph in enumerate(graphs):
         first, last = rows.vertex_offsets[graph], rows.vertex_offsets[graph + 1]
         n_fields = rows.field_offsets[graph + 1] - rows.field_offsets[graph]
         vertex_offsets[place + 1] = vertex_offsets[place] + last - first
         field_offsets[place + 1] = field_offsets[place] + n_fields
-        capacity += rows.indptr[last] - rows.indptr[first]
+        n_entries += rows.indptr[last] - rows.indptr[first]
     indptr = np.zeros(vertex_offsets[-1] + 1, dtype=np.int64)
-    columns, values = np.empty(capacity, dtype=np.int32), np.empty(capacity, dtype=np.float32)
+    columns, values = np.empty(n_entries, dtype=np.int32), np.empty(n_entries, dtype=np.float32)
     index = np.empty((field_offsets[-1], rows.index.shape[1]), dtype=np.int32)
-    threshold, scale = np.uint64(dropout * 2.0**64), np.float32(1 / (1 - dropout))
-    stream, filled = combine(seed, 0), 0
     for place, graph in enumerate(graphs):
-        shift = vertex_offsets[place] + 1 - rows.vertex_offsets[graph]
-        for vertex in range(rows.vertex_offsets[graph], rows.vertex_offsets[graph + 1]):
-            for entry in range(rows.indptr[vertex], rows.indptr[vertex + 1]):
-                columns[filled], values[filled] = rows.columns[entry], rows.values[entry] * scale
-                filled += dropout == 0 or scramble(stream + np.uint64(entry)) >= threshold
-            indptr[vertex + shift] = filled
-        shift = rows.field_offsets[graph] - field_offsets[place]
-        for field in range(field_offsets[place], field_offsets[place + 1]):
-            for slot in range(index.shape[1]):
-                index[field, slot] = rows.index[field + shift, slot]
-    return FieldRows(
-        indptr, columns[:filled], values[:filled], vertex_offsets, index, field_offsets
-    )
+        first, last = rows.vertex_offsets[graph], rows.vertex_offsets[graph + 1]
+        start, stop, filled = rows.indptr[first], rows.indptr[last], indptr[vertex_offsets[place]]
+        for vertex in range(1, last - first + 1):
+            indptr[vertex_offsets[place] + vertex] = filled + rows.indptr[first + vertex] - start
+        _copy(rows.columns[start:stop], columns[filled:])
+        _copy(rows.values[start:stop], values[filled:])
+        fields = rows.index[rows.field_offsets[graph] : rows.field_offsets[graph + 1]]
+        _copy(fields.ravel(), index[field_offsets[place] :].ravel())
+    return FieldRows(indptr, columns, values, vertex_offsets, index, field_offsets)
+
+
+@jit
+def _copy(source: np.ndarray, target: np.ndarray) -> None:
+    # Several times faster than numba's assignment to a slice.
+    for i in range(len(source)):
+        target[i] = source[i]
 
 
 @jit
@@ -116,7 +123,16 @@ def convolve(rows: FieldRows, kernel: np.ndarray, n_rows: int) -> np.ndarray:
         for vertex in range(vertex_offsets[graph + 1] - first):
             for i in range(kernel.shape[1]):
                 products[vertex, i] = 0
-            for entry in range(indptr[first + vertex], indptr[first + vertex + 1]):
+            # Four entries at once save three in four of the loads and stores of the sum.
+            start, stop = indptr[first + vertex], indptr[first + vertex + 1]
+            for entry in range(start, stop - 3, 4):
+                a, b = columns[entry], columns[entry + 1]
+                c, d = columns[entry + 2], columns[entry + 3]
+                p, q, r, s = values[entry], values[entry + 1], values[entry + 2], values[entry + 3]
+                for i in range(kernel.shape[1]):
+                    total = products[vertex, i] + p * kernel[a, i] + q * kernel[b, i]
+                    products[vertex, i] = total + r * kernel[c, i] + s * kernel[d, i]
+            for entry in range(stop - (stop - start) % 4, stop):
                 column, value = columns[entry], values[entry]
                 for i in range(kernel.shape[1]):
                     products[vertex, i] += value * kernel[column, i]

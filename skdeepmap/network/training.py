@@ -11,7 +11,6 @@ from skdeepmap.network.program import Program
 from skdeepmap.network.sparse_layer import (
     FieldRows,
     convolve,
-    gather,
     graph_frequencies,
     kernel_gradient,
 )
@@ -27,7 +26,7 @@ def initial_weights(
     program: Program, batches: Batches, graphs: np.ndarray, min_df: int, random: np.random.Generator
 ) -> Weights:
     """Draw weights, giving kernel rows only to columns that ``min_df`` of these graphs have."""
-    rows = batches.rows
+    rows = batches.stored
     entry_offsets = rows.indptr[rows.vertex_offsets]
     used = graph_frequencies(entry_offsets, rows.columns, graphs, batches.n_columns) >= min_df
     row_of_column = np.where(used, np.cumsum(used) - 1, -1).astype(np.int32)
@@ -69,18 +68,18 @@ class Trainer:
         self, batches: Batches, targets: Targets, graphs: np.ndarray, rates: Iterator[float]
     ) -> Iterator[tuple[float, float]]:
         """Pass over the chosen graphs at each of ``rates``; yield the rate and the mean loss."""
-        rows = batches.rows.restricted(self.row_of_column)
         stacked = np.stack([targets.values, targets.weights]).astype(np.float32)
         stacked[1] *= len(graphs) / targets.sample_weights[graphs].sum()
         batch_size = min(self.batch_size, bucket(len(graphs)))
         # No batch is padded to less than a typical one, so a short last batch compiles nothing.
-        least = int(np.diff(rows.field_offsets)[graphs].mean() * min(batch_size, len(graphs)))
+        typical_size = np.diff(batches.stored.field_offsets)[graphs].mean()
+        least = int(typical_size * min(batch_size, len(graphs)))
         for rate in rates:
             order, total = self.random.permutation(graphs), 0.0
             seeds = self.random.integers(2**31, size=len(order) // batch_size + 1).tolist()
             for start, seed in zip(range(0, len(order), batch_size), seeds, strict=False):
                 chosen = order[start : start + batch_size]
-                batch = gather(rows, chosen, self.input_dropout, seed)
+                batch = batches.take(chosen, self.row_of_column, self.input_dropout, seed)
                 shape = len(batch.index), len(chosen)
                 if self.program.body.padded:
                     shape = bucket(max(shape[0], least)), batch_size
@@ -109,11 +108,10 @@ def forward_batches(
     weights: Weights, batches: Batches
 ) -> Iterator[tuple[np.ndarray, FieldRows, tuple[np.ndarray, ...]]]:
     """Yield runs of graphs, with their sparse rows and all the inputs of the body."""
-    rows = batches.rows.restricted(weights.row_of_column)
     kernel = np.require(weights.kernel, requirements="CW")
-    for run in split_by_cost(np.diff(rows.field_offsets) + 1, _FIELDS_IN_A_PREDICTION):
+    for run in split_by_cost(np.diff(batches.stored.field_offsets) + 1, _FIELDS_IN_A_PREDICTION):
         graphs = np.arange(run.start, run.stop)
-        batch = gather(rows, graphs, 0.0, 0)
+        batch = batches.take(graphs, weights.row_of_column)
         shape = len(batch.index), len(graphs)
         yield graphs, batch, (convolve(batch, kernel, shape[0]), *batches.arrays(graphs, *shape))
 

@@ -110,7 +110,7 @@ def take_step(model, graphs, n_rows, n_graphs):
     program, batches, graphs = model._program(), model._batches(X), np.array(graphs)
     goals = np.zeros((2, n_graphs, 3), dtype=np.float32)
     goals[0, : len(graphs)], goals[1, : len(graphs)] = np.eye(3)[Y[graphs]], 1
-    hidden = convolve(gather(batches.rows, graphs, 0.0, 0), model.weights_.full_kernel(), n_rows)
+    hidden = convolve(gather(batches.rows, graphs), model.weights_.full_kernel(), n_rows)
     flat, arrays = program.flatten(model.weights_.body), batches.arrays(graphs, n_rows, n_graphs)
     return program.step("softmax", flat, 0, goals, hidden, *arrays)
 

@@ -7,7 +7,7 @@ from skdeepmap.experiments.deep_models import PAPER_NETWORK
 from skdeepmap.network.dropout import HashedDropout
 from skdeepmap.network.optimizers import OPTIMIZERS
 from skdeepmap.network.runtime import keras, tf
-from skdeepmap.network.sparse_layer import gather
+from skdeepmap.network.sparse_layer import restrict
 from skdeepmap.network.training import Trainer
 from tests.helpers import labelled, random_graphs
 
@@ -120,7 +120,7 @@ def test_dropout_drops_its_share_independently_at_each_call():
 
 def test_input_dropout_keeps_the_expected_input(fitted):
     model, fields, _ = fitted
-    rows, every = model._batches(fields).rows, np.arange(len(fields))
-    draws = [gather(rows, every, 0.75, seed).values for seed in range(200)]
+    rows, every = model._batches(fields).rows, np.arange(fields.shape[2], dtype=np.int32)
+    draws = [restrict(rows, every, 0.75, seed).values for seed in range(200)]
     assert np.mean([len(draw) for draw in draws]) == pytest.approx(len(rows.values) / 4, rel=0.03)
     assert np.mean([draw.sum() for draw in draws]) == pytest.approx(rows.values.sum(), rel=0.03)
