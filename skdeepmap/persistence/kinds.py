@@ -20,6 +20,7 @@ from skdeepmap.persistence.codecs import (
     BOOLEAN,
     INTEGER,
     KEY,
+    LABEL,
     NUMBER,
     PLAIN,
     TEXT,
@@ -194,6 +195,10 @@ KINDS: dict[str, Kind] = {
     "subtree_features": _feature_map(features.SubtreeFeatures, _parameters("n_iter edge_labels")),
     "shortest_path_features": _feature_map(
         features.ShortestPathFeatures, _parameters("max_distance max_steps")
+    ),
+    "degree_features": _feature_map(features.DegreeFeatures, {}),
+    "edge_features": _feature_map(
+        features.EdgeFeatures, {}, {"edge_labels": ("edge_labels_", sequence(LABEL, tuple))}
     ),
     "graphlet_features": _feature_map(
         features.GraphletFeatures,

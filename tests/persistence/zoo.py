@@ -66,6 +66,8 @@ def every_map():
         features.AttributeTreeFeatures(2, 4, random_state=0),
         features.PathPatternFeatures(2, 1, min_df=3),
         features.ReturnProbabilityFeatures(3),
+        features.DegreeFeatures(),
+        features.EdgeFeatures(),
     ]
 
 
