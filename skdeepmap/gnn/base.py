@@ -34,7 +34,7 @@ class GraphClassifier(NetworkClassifier, VertexFeaturesMixin):
 
     normalize: bool
 
-    # Lower than DeepMap's: with no input dropout, these networks overfit a thousand graphs.
+    # Lower than DeepMap's: with no input dropout, DGCNN and PATCHY-SAN overfit 1,000 graphs.
     _min_graphs_for_holdout = 800
 
     def _keep(self, arguments: dict[str, Any]) -> None:

@@ -30,8 +30,8 @@ class DCNNClassifier(GraphClassifier):
         Each vertex's input, as in `DeepMapFeaturizer`. By default, its label or degree, one-hot.
     n_hops : int, default=3
         The length of the longest walk.
-    early_stopping : bool or "auto", default="auto"
-        As in `DeepMapClassifier`, but ``"auto"`` holds graphs out of any set of 800 or more.
+    early_stopping : bool or "auto", default=False
+        As in `DeepMapClassifier`. It's off because the loss has long plateaus before it falls.
     normalize, batch_size, max_epochs, learning_rate, validation_fraction, n_iter_no_change, \
 class_weight, random_state, verbose
         As in `DeepMapClassifier`.
@@ -60,7 +60,7 @@ class_weight, random_state, verbose
         batch_size: int = 32,
         max_epochs: int = 100,
         learning_rate: float = 1.6,
-        early_stopping: bool | str = "auto",
+        early_stopping: bool | str = False,
         validation_fraction: float = 0.1,
         n_iter_no_change: int = 10,
         class_weight: str | dict[Any, float] | None = None,

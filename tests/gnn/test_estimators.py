@@ -96,7 +96,7 @@ def test_sort_pooling_of_huge_graphs_is_refused():
 
 def test_graphs_are_held_out_from_800_up(capsys):
     graphs, y = as_graphs(random_graphs(800)), np.arange(800) % 2
-    model = DCNNClassifier(max_epochs=40, n_iter_no_change=2, random_state=0)
+    model = DCNNClassifier(max_epochs=40, early_stopping="auto", n_iter_no_change=2, random_state=0)
     assert "val_loss" not in model.fit(graphs[1:], y[1:]).history_
     assert model.n_epochs_ == len(model.history_["loss"]) == 40
     losses = model.set_params(verbose=True).fit(graphs, y).history_["val_loss"]
