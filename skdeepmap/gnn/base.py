@@ -39,7 +39,9 @@ class GraphClassifier(NetworkClassifier, VertexFeaturesMixin):
 
     def _keep(self, arguments: dict[str, Any]) -> None:
         """Store a constructor's arguments, unchanged, under their own names."""
-        vars(self).update({name: value for name, value in arguments.items() if name != "self"})
+        for name, value in arguments.items():
+            if name != "self":
+                setattr(self, name, value)
 
     def _read(self, X: Any) -> Graphs:
         return as_graphs(X)
