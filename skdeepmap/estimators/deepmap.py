@@ -19,13 +19,13 @@ class DeepMapClassifier(DeepMapNetwork, NetworkClassifier):
 
     Parameters
     ----------
-    widths : tuple of int, default=@WIDTHS@
+    widths : tuple of int, default=(32, 32)
         The filters of each convolution. The first reads whole fields; the rest have a kernel of 1.
     dense_width : int, default=128
         The units of the dense layer after pooling.
     dropout : float, default=0.5
         The share of the dense layer's units dropped in training.
-    input_dropout : float, default=@DROP@
+    input_dropout : float, default=0.5
         The share of the non-zero counts dropped in training.
     normalize : bool, default=True
         Whether the network reads the square roots of a vertex's counts, at unit length for each
@@ -41,9 +41,9 @@ class DeepMapClassifier(DeepMapNetwork, NetworkClassifier):
         on the validation graphs, and is 0.75 without any.
     batch_size : int, default=32
         The graphs in a training step.
-    max_epochs : int, default=@EPOCHS@
+    max_epochs : int, default=20
         The most passes over the training graphs.
-    learning_rate : float, default=@RATE@
+    learning_rate : float, default=0.002
         RMSprop's first rate. It halves after five epochs with no fall in the training loss.
     early_stopping : bool or "auto", default="auto"
         Whether validation graphs choose the epoch: ``X_val`` or else graphs held out of ``X``,
@@ -51,7 +51,7 @@ class DeepMapClassifier(DeepMapNetwork, NetworkClassifier):
         holds graphs out only of 1,500 or more.
     validation_fraction : float, default=0.1
         The share held out, up to 5,000 graphs.
-    n_iter_no_change : int, default=5
+    n_iter_no_change : int, default=3
         Training stops after this many epochs with no fall in the validation loss.
     receptive_field_size : int or None, default=None
         Needed only when ``X`` is a dense tensor: `ReceptiveFields` know their own.
@@ -97,7 +97,7 @@ class DeepMapClassifier(DeepMapNetwork, NetworkClassifier):
     def __init__(
         self,
         *,
-        widths: tuple[int, ...] = (32, 32, 32),
+        widths: tuple[int, ...] = (32, 32),
         dense_width: int = 128,
         dropout: float = 0.5,
         input_dropout: float = 0.5,
@@ -107,11 +107,11 @@ class DeepMapClassifier(DeepMapNetwork, NetworkClassifier):
         average_weights: bool = True,
         wide_weight: float | str = "auto",
         batch_size: int = 32,
-        max_epochs: int = 30,
-        learning_rate: float = 0.001,
+        max_epochs: int = 20,
+        learning_rate: float = 0.002,
         early_stopping: bool | str = "auto",
         validation_fraction: float = 0.1,
-        n_iter_no_change: int = 5,
+        n_iter_no_change: int = 3,
         receptive_field_size: int | None = None,
         random_state: Any = None,
         verbose: bool | int = False,
@@ -182,13 +182,13 @@ class DeepMapRegressor(DeepMapNetwork, NetworkRegressor):
 
     Parameters
     ----------
-    widths : tuple of int, default=@WIDTHS@
+    widths : tuple of int, default=(32, 32)
         The filters of each convolution. The first reads whole fields; the rest have a kernel of 1.
     dense_width : int, default=128
         The units of the dense layer after pooling.
     dropout : float, default=0.5
         The share of the dense layer's units dropped in training.
-    input_dropout : float, default=@DROP@
+    input_dropout : float, default=0.3
         The share of the non-zero counts dropped in training.
     normalize : bool, default=True
         Whether the network reads the square roots of a vertex's counts, at unit length for each
@@ -204,9 +204,9 @@ class DeepMapRegressor(DeepMapNetwork, NetworkRegressor):
         on the validation graphs, and is 0.75 without any.
     batch_size : int, default=32
         The graphs in a training step.
-    max_epochs : int, default=@EPOCHS@
+    max_epochs : int, default=30
         The most passes over the training graphs.
-    learning_rate : float, default=@RATE@
+    learning_rate : float, default=0.002
         RMSprop's first rate. It halves after five epochs with no fall in the training loss.
     early_stopping : bool or "auto", default="auto"
         Whether validation graphs choose the epoch: ``X_val`` or else graphs held out of ``X``,
@@ -214,7 +214,7 @@ class DeepMapRegressor(DeepMapNetwork, NetworkRegressor):
         holds graphs out only of 1,500 or more.
     validation_fraction : float, default=0.1
         The share held out, up to 5,000 graphs.
-    n_iter_no_change : int, default=5
+    n_iter_no_change : int, default=3
         Training stops after this many epochs with no fall in the validation loss.
     receptive_field_size : int or None, default=None
         Needed only when ``X`` is a dense tensor: `ReceptiveFields` know their own.
@@ -254,10 +254,10 @@ class DeepMapRegressor(DeepMapNetwork, NetworkRegressor):
     def __init__(
         self,
         *,
-        widths: tuple[int, ...] = (32, 32, 32),
+        widths: tuple[int, ...] = (32, 32),
         dense_width: int = 128,
         dropout: float = 0.5,
-        input_dropout: float = 0.5,
+        input_dropout: float = 0.3,
         normalize: bool = True,
         pooling: str = "sum+mean",
         min_df: int = 2,
@@ -265,10 +265,10 @@ class DeepMapRegressor(DeepMapNetwork, NetworkRegressor):
         wide_weight: float | str = "auto",
         batch_size: int = 32,
         max_epochs: int = 30,
-        learning_rate: float = 0.001,
+        learning_rate: float = 0.002,
         early_stopping: bool | str = "auto",
         validation_fraction: float = 0.1,
-        n_iter_no_change: int = 5,
+        n_iter_no_change: int = 3,
         receptive_field_size: int | None = None,
         random_state: Any = None,
         verbose: bool | int = False,

@@ -64,7 +64,7 @@ def learn_scales(
 
 
 def _representatives(targets: Targets) -> np.ndarray:
-    """Return evenly spaced graphs, by class or value, with rare classes taken up to a fair share."""
+    """Return evenly spaced graphs; classes get the square roots of their shares."""
     rows = np.arange(len(targets))
     if len(rows) <= MAX_GRAPHS:
         return rows

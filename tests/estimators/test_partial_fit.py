@@ -1,4 +1,5 @@
 import pickle
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -25,7 +26,7 @@ def test_passes_over_the_whole_set_equal_the_epochs_of_fit():
 
 def test_hashed_chunks_teach_the_model_even_when_the_first_has_one_graph():
     model, bounds = DeepMapClassifier(random_state=0), [0, 1, *range(50, 401, 50)]
-    chunks = [(HASHED.transform(X[a:b]), Y[a:b]) for a, b in zip(bounds, bounds[1:], strict=False)]
+    chunks = [(HASHED.transform(X[a:b]), Y[a:b]) for a, b in pairwise(bounds)]
     for fields, y in chunks * 10:
         model.partial_fit(fields, y, classes=[0, 1])
     assert model.score(HASHED.transform(X[400:]), Y[400:]) > 0.9
