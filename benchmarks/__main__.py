@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 import harness
+import processes  # noqa: F401 (it notes the environment)
 
 HERE = Path(__file__).parent
 SECTIONS = {

@@ -13,6 +13,8 @@ import psutil
 
 # A job is stopped before it can push the machine into swapping, or be killed with its neighbours.
 _LEAST_FREE_BYTES = 2.5e9
+# Taken before any section runs, so that skdeepmap's TensorFlow settings don't reach a peer.
+_ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
 
 
 class Run(NamedTuple):
@@ -25,10 +27,11 @@ class Run(NamedTuple):
 
 def run(*command: object) -> Run:
     """Run a command to its end; memory is sampled 20 times a second."""
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
     with tempfile.TemporaryFile("w+") as output:
         start, peak = time.perf_counter(), 0
-        process = psutil.Popen([sys.executable, *map(str, command)], stdout=output, env=environment)
+        process = psutil.Popen(
+            [sys.executable, *map(str, command)], stdout=output, env=_ENVIRONMENT
+        )
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]

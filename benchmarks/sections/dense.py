@@ -17,20 +17,28 @@ FIELD_SIZES, BATCH_SIZES, N_FOLDS, N_EPOCHS = (2, 4, 6, 8), (32, 256), 5, 100
 TIMED_EPOCHS = 5
 
 
-def epoch(name: str, data: Path) -> Rows:
-    """Time our whole epoch, and the dense network's step on one batch that is already built."""
+def dense_epoch(data: str, name: str) -> float:
+    """Time a step on one batch that is already built, and scale it to the whole set."""
     import keras
     from dense_peer import dense_network
+
+    X, y = load(Path(data), name)
+    fields = make_model("deepmap-wl")[0].fit_transform(X)
+    batch = keras.ops.convert_to_tensor(fields[:32].toarray())
+    classes = np.unique(y, return_inverse=True)[1]
+    model = dense_network(fields.shape, fields.field_size, int(classes.max()) + 1)
+    return seconds(partial(model.train_on_batch, batch, classes[:32]), repeats=4) * len(X) / 32
+
+
+def epoch(name: str, data: Path) -> Rows:
+    """Compare epochs, and the size of the inputs."""
     from gnn import epoch_seconds
 
     X, y = load(data, name)
     featurizer, network = make_model("deepmap-wl", random_state=0)
     fields = featurizer.fit_transform(X)
     ours = epoch_seconds(network, fields, y, repeats=5)
-    batch = keras.ops.convert_to_tensor(fields[:32].toarray())
-    classes = np.unique(y, return_inverse=True)[1]
-    model = dense_network(fields.shape, fields.field_size, classes.max() + 1)
-    theirs = seconds(partial(model.train_on_batch, batch, classes[:32]), repeats=4) * len(X) / 32
+    _, theirs = processes.call(dense_epoch, data, name)
     return [
         {"epoch (s)": ours, "dense (s)": theirs, "speed-up": theirs / ours}
         | {"fields (MB)": fields.nbytes / 1e6, "tensor (MB)": 4 * prod(fields.shape) / 1e6}

@@ -267,8 +267,11 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
         batches, every = self._batches(inputs), np.arange(len(inputs))
         held = every[:0] if validation is None or validation.rows is None else validation.rows
         rest = np.setdiff1d(every, held)
-        self.history_, scores = self._train(batches, targets, rest, validation, random, data)
-        if len(held) >= _LEAST_SHARE_WORTH_A_REFIT * len(every):
+        refits = len(held) >= _LEAST_SHARE_WORTH_A_REFIT * len(every)
+        self.history_, scores = self._train(
+            batches, targets, rest, validation, random, data, is_final=not refits
+        )
+        if refits:
             self._train(batches, targets, every, None, random, data, self.n_epochs_)
         return scores
 
@@ -281,6 +284,7 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
         random: np.random.Generator,
         data: dict[str, Any],
         n_epochs: int | None = None,
+        is_final: bool = True,
     ) -> tuple[dict[str, list[float]], np.ndarray | None]:
         from skdeepmap.network.training import infer
 
@@ -297,15 +301,19 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
                 if held is None or not self.early_stopping:
                     best, best_epoch, scores = weights, epoch, None if held is None else latest
                 elif not history["val_loss"][-1] >= lowest:
-                    best, best_epoch, scores = deepcopy(weights), epoch, latest
+                    # A run that only chooses the epoch needs no copy, which can take gigabytes.
+                    best = deepcopy(weights) if is_final else weights
+                    best_epoch, scores = epoch, latest
                     lowest = history["val_loss"][-1]
                 progress.set_postfix({name: log[-1] for name, log in history.items()}, False)
                 progress.update()
                 if self._report(weights, data) or epoch - best_epoch >= self.n_iter_no_change:
                     break
         assert best is not None
-        self._check_finite(best.kernel, *best.body.values())
-        self.weights_, self.n_epochs_ = best, best_epoch
+        self.n_epochs_ = best_epoch
+        if is_final:
+            self._check_finite(best.kernel, *best.body.values())
+            self.weights_ = best
         return history, scores
 
     def _epochs(

@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import scipy.sparse as sp
 from scipy.linalg import cholesky, lapack
 
 from skdeepmap.estimators.wide_design import design_matrix, length_scales
@@ -32,12 +31,12 @@ class Mixture(NamedTuple):
 
 
 def learn_scales(
-    fields: ReceptiveFields, counts: sp.csr_matrix, step_offsets: np.ndarray, targets: Targets
+    fields: ReceptiveFields, step_offsets: np.ndarray, targets: Targets
 ) -> tuple[bool, np.ndarray]:
     """Return whether to scale families to unit length, and the scale of each after that."""
     rows = _representatives(targets)
     fields, targets = fields[rows], targets[rows]
-    design = design_matrix(fields, counts[rows], step_offsets, length_scales(fields, False)).tocsc()
+    design = design_matrix(fields, step_offsets, length_scales(fields, False)).tocsc()
     bounds = [0, *(step_offsets[family.stop] for family in fields.families), design.shape[1]]
     blocks = {
         family: design[:, start:stop].tocsr()

@@ -1,4 +1,4 @@
-"""Ridge regression with its penalty chosen on training data, by scikit-learn's solvers."""
+"""Ridge regression with its penalty chosen on training data."""
 
 from typing import NamedTuple
 
@@ -9,9 +9,13 @@ from sklearn import config_context
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics import mean_squared_error
 
+from skdeepmap.estimators.coordinate_descent import descend
 from skdeepmap.kernels.products import dot_products
 
 ALPHAS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+#: Past this many graphs, coordinate descent replaces scikit-learn's conjugate gradients, whose
+#: steps grow with the square root of their number and which copy the design twice.
+MAX_GRAPHS_FOR_CG = 10_000
 _TOLERANCE = 3e-3
 _JITTER = 1e-8
 
@@ -46,15 +50,19 @@ def solve_iteratively(
 ) -> RidgeFit:
     """Choose by the error on the ``held`` rows, and predict those. The cost is near linear."""
 
-    def fit(place: int, row_weights: np.ndarray) -> Ridge:
+    def fit(place: int, row_weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if len(values) > MAX_GRAPHS_FOR_CG:
+            return descend(design, values, row_weights, ALPHAS[place], _TOLERANCE)
         ridge = Ridge(ALPHAS[place], solver="sparse_cg", tol=_TOLERANCE)
-        return ridge.fit(design, values, sample_weight=row_weights)
+        ridge.fit(design, values, sample_weight=row_weights)
+        return ridge.coef_.reshape(values.shape[1], -1).T, np.ravel(ridge.intercept_)
 
     held_design, predictions = design[held], {}
 
     def error(place: int) -> float:
         if place not in predictions:
-            predictions[place] = fit(place, weights * ~held).predict(held_design)
+            coef, intercept = fit(place, weights * ~held)
+            predictions[place] = held_design @ coef + intercept
         return mean_squared_error(values[held], predictions[place], sample_weight=weights[held])
 
     # The error has one dip, so walk downhill. Small penalties converge slowly: try them last.
@@ -62,7 +70,4 @@ def solve_iteratively(
     for direction in (1, -1):
         while 0 <= best + direction < len(ALPHAS) and error(best + direction) < error(best):
             best += direction
-    unbiased = predictions[best].reshape(-1, values.shape[1])
-    ridge = fit(best, weights)
-    coef = ridge.coef_.reshape(values.shape[1], -1).T
-    return RidgeFit(coef, np.ravel(ridge.intercept_), ALPHAS[best], unbiased)
+    return RidgeFit(*fit(best, weights), ALPHAS[best], predictions[best])

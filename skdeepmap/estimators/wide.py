@@ -7,10 +7,11 @@ import scipy.sparse as sp
 
 from skdeepmap.estimators.calibration import calibrate
 from skdeepmap.estimators.family_scales import learn_scales
-from skdeepmap.estimators.ridge import solve_exactly, solve_iteratively
-from skdeepmap.estimators.wide_design import design_matrix, graph_counts, learn_steps, length_scales
+from skdeepmap.estimators.ridge import MAX_GRAPHS_FOR_CG, solve_exactly, solve_iteratively
+from skdeepmap.estimators.wide_design import design_matrix, in_chunks, learn_steps, length_scales
 from skdeepmap.fields import ReceptiveFields
 from skdeepmap.network.targets import Targets
+from skdeepmap.utils.row_stack import RowStack
 
 #: An output that is known for more graphs than this is solved iteratively.
 MAX_GRAPHS_FOR_EXACT = 1500
@@ -40,28 +41,25 @@ class WidePath(NamedTuple):
     intercept: np.ndarray
     alphas: np.ndarray
 
-    def design(self, fields: ReceptiveFields, counts: sp.csr_matrix | None = None) -> sp.csr_matrix:
+    def design(self, fields: ReceptiveFields) -> sp.csr_matrix:
         """Return the linear model's input."""
         scales = length_scales(fields, self.unit_length) * self.family_scales
-        counts = graph_counts(fields) if counts is None else counts
-        return design_matrix(fields, counts, self.step_offsets, scales)
+        return design_matrix(fields, self.step_offsets, scales)
 
     def scores(self, fields: ReceptiveFields) -> np.ndarray:
         """Return logits, or standardised predictions."""
-        return self.design(fields) @ self.coef + self.intercept
+        parts = in_chunks(lambda chunk: self.design(chunk) @ self.coef, fields)
+        return np.concatenate(list(parts)) + self.intercept
 
 
 def fit_wide_path(
     fields: ReceptiveFields, targets: Targets, held: np.ndarray
 ) -> tuple[WidePath, np.ndarray]:
     """Fit to all graphs; also return scores for the ``held`` ones, made without them."""
-    counts, n_outputs = graph_counts(fields), targets.values.shape[1]
-    step_offsets, blank = learn_steps(counts), np.empty(0)
-    path = WidePath(
-        step_offsets, *learn_scales(fields, counts, step_offsets, targets), *[blank] * 3
-    )
-    design = path.design(fields, counts)
-    del counts
+    n_outputs = targets.values.shape[1]
+    step_offsets, blank = learn_steps(fields), np.empty(0)
+    path = WidePath(step_offsets, *learn_scales(fields, step_offsets, targets), *[blank] * 3)
+    design = _whole_design(path, fields)
     coef = np.zeros((design.shape[1], n_outputs))
     intercept, alphas = np.zeros(n_outputs), np.zeros(n_outputs)
     unbiased, is_scored = np.zeros_like(targets.values), np.zeros(targets.values.shape, dtype=bool)
@@ -74,6 +72,8 @@ def fit_wide_path(
             continue
         weights = targets.weights[known, outputs[0]]
         part = design if known.all() else design[known]
+        if len(weights) <= MAX_GRAPHS_FOR_CG:
+            part = part.astype(np.float64, copy=False)
         problem = part, targets.values[known][:, outputs], weights / weights.mean()
         if len(weights) <= MAX_GRAPHS_FOR_EXACT:
             fit, scored = solve_exactly(*problem), known
@@ -91,8 +91,17 @@ def fit_wide_path(
     scale, offsets = calibrate(
         unbiased[rows], Targets(targets.loss, targets.values, targets.weights * is_scored)[rows]
     )
-    fitted = path._replace(coef=coef * scale, intercept=intercept * scale + offsets, alphas=alphas)
+    coef *= scale
+    fitted = path._replace(coef=coef, intercept=intercept * scale + offsets, alphas=alphas)
     return fitted, unbiased[held] * scale + offsets
+
+
+def _whole_design(path: WidePath, fields: ReceptiveFields) -> sp.csr_matrix:
+    # Coordinate descent sums in float64 whatever it reads, so its input can be a third smaller.
+    stack = RowStack(len(fields), np.float64 if len(fields) <= MAX_GRAPHS_FOR_CG else np.float32)
+    for block in in_chunks(path.design, fields):
+        stack.append(block)
+    return stack.matrix(block.shape[1])
 
 
 def _outputs_with_equal_weights(weights: np.ndarray) -> list[list[int]]:

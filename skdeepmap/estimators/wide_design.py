@@ -1,30 +1,45 @@
 """The wide path's input: each graph's counts, coded so that products are sums of minima."""
 
+from collections.abc import Callable, Iterator
+from typing import Any
+
 import numpy as np
 import scipy.sparse as sp
 
 from skdeepmap.fields import ReceptiveFields
 from skdeepmap.utils.jit import jit
 from skdeepmap.utils.ragged import offsets_from_sizes
+from skdeepmap.utils.threads import stream_chunks
+from skdeepmap.vertex_features.patterns import Patterns
 
 # A count fills these steps in turn, each with a column of its own. Unit steps would make a product
 # exactly the lesser count; growing ones come close, with a logarithmic number of non-zeros.
 _STEPS = np.array([1.0] * 4 + [2.0 ** (1 + level // 2) for level in range(80)])
 _STEP_ENDS = np.cumsum(_STEPS)
+_CHUNK_ENTRIES = 4_000_000
 
 
-def graph_counts(fields: ReceptiveFields) -> sp.csr_matrix:
-    """Return each graph's count of each pattern."""
-    n_vertices = fields.matrix.shape[0]
-    pooling = np.ones(n_vertices), np.arange(n_vertices), fields.offsets
-    # In float64, so that fractional counts don't depend on the order of the vertices.
-    return sp.csr_matrix(pooling, shape=(len(fields), n_vertices)) @ fields.matrix
+def in_chunks(work: Callable[[ReceptiveFields], Any], fields: ReceptiveFields) -> Iterator[Any]:
+    """Apply ``work`` to runs of graphs, so that its scratch arrays don't grow with their number."""
+    return stream_chunks(
+        work, fields, np.diff(fields.matrix.indptr[fields.offsets]), _CHUNK_ENTRIES
+    )
 
 
-def learn_steps(counts: sp.csr_matrix) -> np.ndarray:
+def graph_counts(fields: ReceptiveFields) -> Patterns:
+    """Return each graph's count of each pattern, with columns for keys."""
+    matrix = fields.matrix
+    by_vertex = Patterns(
+        matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint64), matrix.data
+    )
+    return by_vertex.summed(fields.offsets)
+
+
+def learn_steps(fields: ReceptiveFields) -> np.ndarray:
     """Return the offsets of each pattern's columns: enough for its largest count."""
-    largest = np.zeros(counts.shape[1])
-    np.maximum.at(largest, counts.indices, np.abs(counts.data))
+    largest = np.zeros(fields.shape[2])
+    for counts in in_chunks(graph_counts, fields):
+        np.maximum.at(largest, counts.keys.view(np.int64), np.abs(counts.counts))
     n_steps = np.minimum(np.searchsorted(_STEP_ENDS, largest) + (largest > 0), len(_STEPS))
     return offsets_from_sizes(n_steps)
 
@@ -38,14 +53,16 @@ def length_scales(fields: ReceptiveFields, unit_length: bool) -> np.ndarray:
 
 
 def design_matrix(
-    fields: ReceptiveFields, counts: sp.csr_matrix, step_offsets: np.ndarray, scales: np.ndarray
+    fields: ReceptiveFields, step_offsets: np.ndarray, scales: np.ndarray
 ) -> sp.csr_matrix:
     """Code the counts and append the descriptors.
 
     ``scales`` has a row for each graph, and a column for each family and then for the descriptors.
     """
     stops = np.array([family.stop for family in fields.families])
-    parts = _code(counts.indptr, counts.indices, counts.data, step_offsets, stops, scales, _STEPS)
+    counts = graph_counts(fields)
+    patterns = counts.keys.view(np.int64)
+    parts = _code(counts.indptr, patterns, counts.counts, step_offsets, stops, scales, _STEPS)
     design = sp.csr_matrix(parts, shape=(len(fields), step_offsets[-1]))
     if fields.descriptors.shape[1]:
         descriptors = sp.csr_matrix(fields.descriptors * scales[:, -1:])

@@ -4,7 +4,7 @@ While it is being learnt, each chunk has a vocabulary of its own. Columns follow
 keys, so renumbering them at the end, in place, keeps every row sorted.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -15,8 +15,10 @@ from skdeepmap.fields.alignment import align
 from skdeepmap.graphs import Graphs
 from skdeepmap.utils.hashing import combine_each
 from skdeepmap.utils.jit import jit
+from skdeepmap.utils.row_stack import RowStack
 from skdeepmap.utils.threads import stream_chunks
 from skdeepmap.vertex_features import VertexFeatures
+from skdeepmap.vertex_features.blocks import Block, side_by_side
 from skdeepmap.vertex_features.vocabulary import Census, HashedVocabulary, Vocabulary
 
 Vocabularies = Sequence[Vocabulary | HashedVocabulary]
@@ -48,31 +50,24 @@ def featurize(
         feature_map.check(graphs)
         costs = costs + feature_map.costs(graphs)
     work = partial(_featurize_chunk, maps=maps, vocabularies=vocabularies, field_size=field_size)
-    indptr = np.zeros(graphs.n_vertices + 1, dtype=np.int64)
+    stack = RowStack(graphs.n_vertices, np.float32)
     centres = np.empty(graphs.n_vertices, dtype=np.int32)
     index = np.empty((graphs.n_vertices, field_size), dtype=np.int32)
-    # These grow in place, where joining the chunks at the end would need twice the memory.
-    column_bytes, count_bytes = bytearray(), bytearray()
     bounds, totals, censuses = [0], [], []
     for chunk, taken in stream_chunks(work, graphs, costs, _CHUNK_COST, n_jobs):
-        start, stop = bounds[-1], bounds[-1] + len(chunk.centres)
-        indptr[start : stop + 1] = indptr[start] + chunk.matrix.indptr
-        centres[start:stop], index[start:stop] = chunk.centres, chunk.index
-        column_bytes += chunk.matrix.indices.astype(np.int32, copy=False).data
-        count_bytes += chunk.matrix.data.astype(np.float32, copy=False).data
-        bounds.append(stop)
+        stack.append(chunk.matrix)
+        rows = slice(bounds[-1], stack.n_filled)
+        centres[rows], index[rows] = chunk.centres, chunk.index
+        bounds.append(stack.n_filled)
         totals.append(chunk.totals)
         censuses.append(taken)
-    parts = np.frombuffer(count_bytes, np.float32), np.frombuffer(column_bytes, np.int32), indptr
     if vocabularies is None:
-        for feature_map, by_chunk in zip(maps, zip(*censuses, strict=True), strict=True):
-            feature_map.adopt(graphs, Census.merge(by_chunk, bounds[:-1]))
-        vocabularies = learnt = [feature_map.vocabulary_ for feature_map in maps]
         read = 0
-        for start, stop, taken in zip(bounds, bounds[1:], censuses, strict=False):
-            read = _renumber(*parts, start, stop, read, _final_columns(learnt, taken))
-    matrix = sp.csr_matrix(parts, shape=(graphs.n_vertices, sum(map(len, vocabularies))))
-    return Rows(matrix, centres, index, np.concatenate(totals))
+        for place, final in enumerate(_learn_columns(graphs, maps, censuses, bounds[:-1])):
+            start, stop = bounds[place : place + 2]
+            read = _renumber(stack.data, stack.indices, stack.indptr, start, stop, read, final)
+        vocabularies = [feature_map.vocabulary_ for feature_map in maps]
+    return Rows(stack.matrix(sum(map(len, vocabularies))), centres, index, np.concatenate(totals))
 
 
 def _featurize_chunk(
@@ -81,31 +76,38 @@ def _featurize_chunk(
     vocabularies: Vocabularies | None,
     field_size: int,
 ) -> tuple[Rows, list[Census]]:
-    matrices, censuses = [], []
+    blocks, censuses = [], []
     totals = np.empty((len(graphs), len(maps)))
     row_keys = np.zeros(graphs.n_vertices, dtype=np.uint64)
     for place, feature_map in enumerate(maps):
         patterns = feature_map.emit(graphs)
         if vocabularies is None:
-            census, matrix = Census.take(patterns, graphs.offsets)
+            census, columns = Census.take(patterns, graphs.offsets)
             censuses.append(census)
+            blocks.append(Block(patterns, columns, len(census.keys)))
         else:
-            matrix = vocabularies[place].encode(patterns)
-        matrices.append(matrix)
+            vocabulary = vocabularies[place]
+            blocks.append(Block(patterns, vocabulary.columns_of(patterns.keys), len(vocabulary)))
         row_keys = combine_each(row_keys, patterns.row_keys())
         totals[:, place] = patterns.totals(graphs.offsets)
-    matrix = matrices[0] if len(matrices) == 1 else sp.hstack(matrices, format="csr")
-    return Rows(matrix, *align(graphs, row_keys, field_size), totals), censuses
+    return Rows(side_by_side(blocks), *align(graphs, row_keys, field_size), totals), censuses
 
 
-def _final_columns(vocabularies: Sequence[Vocabulary], censuses: Sequence[Census]) -> np.ndarray:
-    """Return the column, or -1, that each of a chunk's own columns becomes."""
-    parts, start = [], 0
-    for vocabulary, census in zip(vocabularies, censuses, strict=True):
-        columns = vocabulary.columns_of(census.keys)
-        parts.append(np.where(columns < 0, columns, columns + start))
-        start += len(vocabulary)
-    return np.concatenate(parts)
+def _learn_columns(
+    graphs: Graphs,
+    maps: Sequence[VertexFeatures],
+    censuses: list[list[Census]],
+    first_vertices: list[int],
+) -> Iterator[np.ndarray]:
+    """Learn the vocabularies; return what each chunk's own columns become, or -1."""
+    by_map, start = [], 0
+    for feature_map, parts in zip(maps, zip(*censuses, strict=True), strict=True):
+        census, places = Census.merge(parts, first_vertices)
+        columns = feature_map.adopt(graphs, census)
+        columns[columns >= 0] += start
+        by_map.append([columns[each] for each in places])
+        start += len(feature_map.vocabulary_)
+    return map(np.concatenate, zip(*by_map, strict=True))
 
 
 @jit

@@ -37,7 +37,7 @@ class Stream:
         """Give kernel rows to the columns that ``min_df`` graphs have now shown."""
         from skdeepmap.network.body import glorot
 
-        rows, (row_of_column, kernel, _) = batches.rows, self.latest
+        rows, (row_of_column, kernel, _) = batches.stored, self.latest
         self.frequencies += graph_frequencies(
             rows.indptr[rows.vertex_offsets],
             rows.columns,

@@ -16,8 +16,9 @@ from sklearn.utils.validation import check_is_fitted
 from skdeepmap.graphs import Graphs, Schema, as_graphs
 from skdeepmap.graphs.labels import label_key
 from skdeepmap.utils.threads import stream_chunks
+from skdeepmap.vertex_features.blocks import Block, side_by_side
 from skdeepmap.vertex_features.patterns import Patterns
-from skdeepmap.vertex_features.vocabulary import Census
+from skdeepmap.vertex_features.vocabulary import Census, Vocabulary
 
 # Small enough that a chunk's scratch arrays are a few megabytes, and that threads share evenly.
 _CHUNK_COST = 2_000_000
@@ -98,16 +99,16 @@ class VertexFeatures(
 
     def learn_vocabulary(self, graphs: Graphs, patterns: Patterns) -> sp.csr_matrix:
         """Give columns to the patterns that `count` found by vertex; return their matrix."""
-        census, matrix = Census.take(patterns, graphs.offsets)
-        self.adopt(graphs, census)
-        is_whole = len(self.vocabulary_) == matrix.shape[1]
-        return matrix if is_whole else self.vocabulary_.encode(patterns)
+        census, places = Census.take(patterns, graphs.offsets)
+        columns = self.adopt(graphs, census)[places]
+        return side_by_side([Block(patterns, columns, len(self.vocabulary_))])
 
-    def adopt(self, graphs: Graphs, census: Census) -> None:
-        """Give columns to the frequent patterns in a census of ``graphs``."""
-        census = census.frequent(int(self.min_df))
-        self.vocabulary_ = census.vocabulary
-        self.descriptions_ = self._describe(graphs, census.witnesses)
+    def adopt(self, graphs: Graphs, census: Census) -> np.ndarray:
+        """Give columns to the frequent keys in a census of ``graphs``; return each key's, or -1."""
+        columns = census.columns(int(self.min_df))
+        self.vocabulary_ = Vocabulary(census.keys[columns >= 0])
+        self.descriptions_ = self._describe(graphs, census.witnesses[columns >= 0])
+        return columns
 
     def signature(self) -> str:
         """Spell out what the keys of a prepared map stand for; empty if it counts nothing."""

@@ -22,12 +22,15 @@ class Patterns:
     counts: np.ndarray
 
     @classmethod
-    def from_table(cls, keys: np.ndarray, counts: np.ndarray | float = 1.0) -> "Patterns":
-        """Build from keys and counts that broadcast to (n_rows, width); zeros are left out."""
-        keys, table = np.broadcast_arrays(keys, np.asarray(counts, dtype=np.float32))
-        if np.all(counts):
+    def from_table(cls, keys: np.ndarray, counts: np.ndarray | None = None) -> "Patterns":
+        """Build from keys of shape (n_rows, width), each counted once by default.
+
+        Keys and counts broadcast together, and zeros are left out.
+        """
+        if counts is None:
             indptr = np.arange(len(keys) + 1) * keys.shape[1]
-            return cls(indptr, keys.flatten(), table.flatten())
+            return cls(indptr, keys.ravel(), np.ones(keys.size, dtype=np.float32))
+        keys, table = np.broadcast_arrays(keys, np.asarray(counts, dtype=np.float32))
         present = table != 0
         return cls(np.append(0, np.cumsum(present.sum(axis=1))), keys[present], table[present])
 

@@ -69,7 +69,8 @@ class SubtreeFeatures(VertexFeatures):
         return Patterns.from_table(keys)
 
     def _describe(self, graphs: Graphs, witnesses: np.ndarray) -> np.ndarray:
-        return _stars(graphs.indptr, graphs.indices, graphs.labels_or_degrees.keys, witnesses)
+        labels, order = graphs.labels_or_degrees.keys, np.argsort(witnesses)
+        return _stars(graphs.indptr, graphs.indices, labels, witnesses[order], order)
 
     def _name(self, key: int, description: list[int], label_text: dict[int, str]) -> str:
         iteration, identity = divmod(key, 1 << _ITERATION_SHIFT)
@@ -113,17 +114,22 @@ def _recolour(
 
 @jit
 def _stars(
-    indptr: np.ndarray, indices: np.ndarray, labels: np.ndarray, roots: np.ndarray
+    indptr: np.ndarray, indices: np.ndarray, labels: np.ndarray, roots: np.ndarray, rows: np.ndarray
 ) -> np.ndarray:
-    """Return each root's label, degree, and the least few of its neighbours' label keys."""
-    stars = np.full((len(roots), 2 + _NAMED_NEIGHBOURS), ~np.uint64(0))
-    for row, root in enumerate(roots):
-        stars[row, 0], stars[row, 1] = labels[root], indptr[root + 1] - indptr[root]
-        for edge in range(indptr[root], indptr[root + 1]):
-            label = labels[indices[edge]]
-            for place in range(2, stars.shape[1]):
-                stars[row, place], label = (
-                    min(stars[row, place], label),
-                    max(stars[row, place], label),
-                )
+    """Return each root's label, degree, and the least few of its neighbours' label keys.
+
+    Each goes to its place in ``rows``, so that the roots can come in the order of memory.
+    """
+    stars = np.empty((len(roots), 2 + _NAMED_NEIGHBOURS), dtype=np.uint64)
+    star = np.empty(stars.shape[1], dtype=np.uint64)
+    for item, root in enumerate(roots):
+        if item == 0 or root != roots[item - 1]:
+            star[:] = ~np.uint64(0)
+            star[0], star[1] = labels[root], indptr[root + 1] - indptr[root]
+            for edge in range(indptr[root], indptr[root + 1]):
+                label = labels[indices[edge]]
+                for place in range(2, len(star)):
+                    star[place], label = min(star[place], label), max(star[place], label)
+        for place in range(len(star)):
+            stars[rows[item], place] = star[place]
     return stars

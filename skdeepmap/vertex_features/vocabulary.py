@@ -10,6 +10,7 @@ import scipy.sparse as sp
 
 from skdeepmap.utils.hashing import scramble
 from skdeepmap.utils.jit import jit
+from skdeepmap.vertex_features.blocks import Block, side_by_side
 from skdeepmap.vertex_features.patterns import Patterns, find_slot, table_size
 
 
@@ -29,7 +30,8 @@ class Vocabulary:
     def learn(cls, patterns: Patterns, offsets: np.ndarray, min_df: int = 1) -> "Vocabulary":
         """Keep the patterns that stand in at least ``min_df`` of the runs of rows (graphs)."""
         if min_df > 1:
-            return Census.take(patterns, offsets)[0].frequent(min_df).vocabulary
+            census = Census.take(patterns, offsets)[0]
+            return cls(census.keys[census.frequencies >= min_df])
         return cls(np.sort(_distinct(patterns.keys)))
 
     @cached_property
@@ -42,10 +44,7 @@ class Vocabulary:
 
     def encode(self, patterns: Patterns) -> sp.csr_matrix:
         """Return the count matrix, leaving out patterns that have no column."""
-        parts = _encode(self._table, self.keys, patterns.indptr, patterns.keys, patterns.counts)
-        matrix = sp.csr_matrix(parts, shape=(len(patterns), len(self)))
-        matrix.sort_indices()
-        return matrix
+        return side_by_side([Block(patterns, self.columns_of(patterns.keys), len(self))])
 
 
 @dataclass(frozen=True)
@@ -61,13 +60,6 @@ class HashedVocabulary:
         """Return the column of each key. Saved models rest on this rule: it must never change."""
         return _hashed_columns(keys, self.n_columns)
 
-    def encode(self, patterns: Patterns) -> sp.csr_matrix:
-        """Return the count matrix, in which patterns that share a column add up."""
-        parts = patterns.counts, self.columns_of(patterns.keys), patterns.indptr
-        matrix = sp.csr_matrix(parts, shape=(len(patterns), len(self)), copy=True)
-        matrix.sum_duplicates()
-        return matrix
-
 
 class Census(NamedTuple):
     """Rising pattern keys, with how many graphs have each and the last vertex that has it."""
@@ -77,38 +69,46 @@ class Census(NamedTuple):
     witnesses: np.ndarray
 
     @classmethod
-    def take(cls, patterns: Patterns, offsets: np.ndarray) -> tuple["Census", sp.csr_matrix]:
-        """Return the census of these vertices, and their matrix with a column for each key."""
+    def take(cls, patterns: Patterns, offsets: np.ndarray) -> tuple["Census", np.ndarray]:
+        """Return the census of these vertices, and the place in it of each of their patterns."""
         vocabulary = Vocabulary.learn(patterns, offsets)
-        matrix = vocabulary.encode(patterns)
-        tallies = _tally(matrix.indptr, matrix.indices, offsets, len(vocabulary))
-        return cls(vocabulary.keys, *tallies), matrix
+        places = vocabulary.columns_of(patterns.keys)
+        tallies = _tally(patterns.indptr, places, offsets, len(vocabulary))
+        return cls(vocabulary.keys, *tallies), places
 
     @classmethod
-    def merge(cls, parts: Sequence["Census"], first_vertices: Sequence[int]) -> "Census":
-        """Join the censuses of consecutive chunks, whose vertices start at these numbers."""
-        if len(parts) == 1:
-            return parts[0]
+    def merge(
+        cls, parts: Sequence["Census"], first_vertices: Sequence[int]
+    ) -> tuple["Census", list[np.ndarray]]:
+        """Join the censuses of chunks that start at these vertices; say where each key went."""
         keys = np.concatenate([part.keys for part in parts])
         keys.sort()
         keys = np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])
         whole = cls(keys, np.zeros(len(keys), dtype=np.int32), np.empty(len(keys), dtype=np.int32))
-        vocabulary = whole.vocabulary
-        for part, first in zip(parts, first_vertices, strict=True):
-            columns = vocabulary.columns_of(part.keys)
-            whole.frequencies[columns] += part.frequencies
-            whole.witnesses[columns] = part.witnesses + first
-        return whole
+        pairs = zip(parts, first_vertices, strict=True)
+        return whole, [_add_census(whole, part, first) for part, first in pairs]
 
-    @property
-    def vocabulary(self) -> Vocabulary:
-        """A column for each key."""
-        return Vocabulary(self.keys)
-
-    def frequent(self, min_df: int) -> "Census":
-        """Keep the patterns that at least ``min_df`` graphs have."""
+    def columns(self, min_df: int) -> np.ndarray:
+        """Number the keys that at least ``min_df`` graphs have, and give the others -1."""
         kept = self.frequencies >= min_df
-        return self if kept.all() else Census(*(array[kept] for array in self))
+        return np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1)
+
+
+@jit
+def _add_census(whole: Census, part: Census, first_vertex: int) -> np.ndarray:
+    # Both have rising keys, so doubling strides find each from the last, with few cache misses.
+    places, place = np.empty(len(part.keys), dtype=np.int32), 0
+    for item, key in enumerate(part.keys):
+        stride = 1
+        while place + stride < len(whole.keys) and whole.keys[place + stride] <= key:
+            place, stride = place + stride, 2 * stride
+        while stride > 1:
+            stride //= 2
+            place += stride * (whole.keys[min(place + stride, len(whole.keys) - 1)] < key)
+        places[item] = place = place + (whole.keys[place] < key)
+        whole.frequencies[place] += part.frequencies[item]
+        whole.witnesses[place] = first_vertex + part.witnesses[item]
+    return places
 
 
 @jit
@@ -169,21 +169,3 @@ def _build_table(keys: np.ndarray) -> np.ndarray:
     for column in range(len(keys)):
         table[find_slot(table, keys, keys[column])] = column
     return table
-
-
-@jit
-def _encode(
-    table: np.ndarray, known: np.ndarray, indptr: np.ndarray, keys: np.ndarray, counts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    kept_indptr = np.zeros(len(indptr), dtype=np.int64)
-    columns = np.empty(len(keys), dtype=np.int32)
-    kept_counts = np.empty(len(keys), dtype=counts.dtype)
-    filled = 0
-    for row in range(len(indptr) - 1):
-        for entry in range(indptr[row], indptr[row + 1]):
-            column = table[find_slot(table, known, keys[entry])]
-            if column >= 0:
-                columns[filled], kept_counts[filled] = column, counts[entry]
-                filled += 1
-        kept_indptr[row + 1] = filled
-    return kept_counts[:filled], columns[:filled], kept_indptr

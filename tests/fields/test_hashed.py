@@ -28,8 +28,9 @@ def test_the_rule_from_keys_to_columns_is_fixed(n_columns):
 
 
 def test_hashed_columns_add_up_the_learnt_ones():
-    learnt = DeepMapFeaturizer()
-    exact, hashed = learnt.fit_transform(GRAPHS), DeepMapFeaturizer(n_features=7).transform(GRAPHS)
+    learnt = DeepMapFeaturizer(["wl", "shortest_path"])
+    exact = learnt.fit_transform(GRAPHS)
+    hashed = DeepMapFeaturizer(["wl", "shortest_path"], n_features=7).transform(GRAPHS)
     columns = [
         7 * place + splitmix_column(key, 7)
         for place, feature_map in enumerate(learnt.maps_)
