@@ -19,6 +19,7 @@ def main() -> None:
     arguments.add_argument("--models", nargs="+", choices=KERNEL_MODELS, default=[*KERNEL_MODELS])
     arguments.add_argument("--attributes", action="store_true", help="keep vertex attributes")
     arguments.add_argument("--folds", type=int, default=10, help="score only the first of the ten")
+    arguments.add_argument("--every", type=int, default=1, help="keep one graph in this many")
     arguments.add_argument("--grid", type=json.loads, help="JSON that replaces part of each grid")
     arguments.add_argument("--output", type=Path, required=True, help="a JSON Lines file")
     options = arguments.parse_args()
@@ -26,10 +27,10 @@ def main() -> None:
     rows = [json.loads(line) for line in options.output.read_text().splitlines()]
     splitter = StratifiedKFold(10, shuffle=True, random_state=7)
     for name in options.datasets:
-        graphs, y = load(options.data, name)
+        graphs, y = (part[:: options.every] for part in load(options.data, name))
         graphs = graphs if options.attributes else as_graphs(graphs, node_attributes=None)
         folds = list(splitter.split(y, y))[: options.folds]
-        settings = {"attributes": options.attributes, "folds": len(folds), "grid": options.grid}
+        settings = {key: getattr(options, key) for key in ("attributes", "folds", "every", "grid")}
         for model in options.models:
             cell = {"set": name, "model": model, **settings}
             if any(cell.items() <= row.items() for row in rows):
