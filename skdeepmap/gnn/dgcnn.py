@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from sklearn.utils._param_validation import Interval, RealNotInt
 
-from skdeepmap.estimators.base import Recipe
 from skdeepmap.gnn.base import POSITIVE, SHARE, GraphClassifier
 from skdeepmap.graphs import Graphs
 
@@ -23,7 +22,7 @@ class DGCNNClassifier(GraphClassifier):
 
     Graph convolutions end in one of width 1. SortPooling joins all their outputs, sorts the
     vertices by them from the last column to the first, and keeps ``k`` for a 1-D convolutional
-    network. Adam's rate is constant, and the fitted weights are an average over the epochs.
+    network. Adam's rate is constant.
 
     Parameters
     ----------
@@ -87,7 +86,7 @@ class_weight, random_state, verbose
         learning_rate: float = 0.001,
         early_stopping: bool | str = "auto",
         validation_fraction: float = 0.1,
-        n_iter_no_change: int = 10,
+        n_iter_no_change: int = 20,
         class_weight: str | dict[Any, float] | None = None,
         random_state: Any = None,
         verbose: bool | int = False,
@@ -114,9 +113,6 @@ class_weight, random_state, verbose
             "dropout": float(self.dropout),
             "n_outputs": self.n_outputs_,
         }
-
-    def _recipe(self) -> Recipe:
-        return Recipe("adam", average_weights=True)
 
     def _rates(self, losses: list[float]) -> Iterator[float]:
         return repeat(float(self.learning_rate))
