@@ -44,6 +44,12 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
+def race(*jobs: Callable[[], object], repeats: int = 3) -> list[float]:
+    """Return each job's least time. They take turns, so that a slow spell hits them alike."""
+    rounds = [[seconds(job, repeats=1) for job in jobs] for _ in range(repeats)]
+    return list(map(min, zip(*rounds, strict=True)))
+
+
 def megabytes(work: Callable[[], object]) -> float:
     """Return the peak of what a call allocates in Python, NumPy and numba."""
     tracemalloc.start()

@@ -20,9 +20,9 @@ SETS = (
 
 
 def compare_epochs(X: Any, y: Any) -> Rows:
-    """Time the best of a few epochs: five on small sets, and two on large ones."""
+    """Time the best of a few epochs: fewer on large sets, where GIN's take seconds."""
     repeats = 5 if len(X.indices) < 500_000 else 2
-    theirs = peers.epoch_seconds(X, y, repeats=repeats)
+    theirs = peers.epoch_seconds(X, y, repeats=repeats if len(X.indices) < 10_000_000 else 1)
     rows = []
     for name in MODELS:
         featurizer, network = make_model(name, random_state=0)

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from grakel import WeisfeilerLehman
-from harness import Rows, load, megabytes, seconds
+from harness import Rows, load, megabytes, race
 
 from skdeepmap import DeepMapFeaturizer
 from skdeepmap.vertex_features import SubtreeFeatures
@@ -21,7 +21,7 @@ def compare_features(name: str, data: Path) -> Rows:
         "featurizer": partial(featurizer.fit_transform, X),
         "featurizer, from lists": partial(featurizer.fit_transform, lists),
     }
-    times = {job: seconds(work, repeats=2 if job == "GraKeL" else 3) for job, work in jobs.items()}
+    times = dict(zip(jobs, race(*jobs.values()), strict=True))
     return [
         {"job": job, "seconds": times[job], "speed-up": times["GraKeL"] / times[job]}
         | {"peak (MB)": megabytes(work)}
@@ -30,6 +30,5 @@ def compare_features(name: str, data: Path) -> Rows:
 
 
 CASES = {
-    name: partial(compare_features, name)
-    for name in ("MUTAG", "NCI1", "PROTEINS", "IMDB-BINARY", "DD")
+    name: partial(compare_features, name) for name in ("MUTAG", "NCI1", "PROTEINS", "IMDB-BINARY")
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import processes
-from harness import Rows, load, seconds
+from harness import Rows, load, race, seconds
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from skdeepmap.experiments import make_model
@@ -19,8 +19,9 @@ def warm_fit(data: Path) -> Rows:
     import geometric_peers as peers
 
     X, y = load(data, "NCI1")
-    ours = seconds(partial(make_model("deepmap", random_state=0).fit, X, y), repeats=3)
-    theirs = peers.epoch_seconds(X, y)
+    graphs = peers.to_data(X, y)
+    epoch = peers.make_epoch(peers.GIN(graphs[0].num_features, 2), graphs)
+    ours, theirs = race(partial(make_model("deepmap", random_state=0).fit, X, y), epoch)
     return [{"fit (s)": ours, "GIN's epoch (s)": theirs, "in GIN's epochs": ours / theirs}]
 
 
@@ -42,16 +43,19 @@ def gin_folds(data: str) -> float:
     return typical * (FOLDS.n_splits * GIN_EPOCHS - TIMED_EPOCHS)
 
 
-def cross_validation(n_jobs: int, data: Path) -> Rows:
+def cross_validation(data: Path) -> Rows:
     """Time both from a cold process."""
-    ours, scores = processes.call(our_folds, data, n_jobs)
     theirs, untimed = processes.call(gin_folds, data)
-    whole = theirs.seconds + untimed
-    return [
-        {"ours (s)": ours.seconds, "GIN (s)": whole, "speed-up": whole / ours.seconds}
-        | {"ours (GB)": ours.gigabytes, "GIN (GB)": theirs.gigabytes, "accuracy": np.mean(scores)}
-    ]
+    whole, rows = theirs.seconds + untimed, []
+    for n_jobs in (1, 2):
+        ours, scores = processes.call(our_folds, data, n_jobs)
+        rows.append(
+            {"n_jobs": n_jobs, "ours (s)": ours.seconds, "GIN (s)": whole}
+            | {"speed-up": whole / ours.seconds}
+            | {"ours (GB)": ours.gigabytes, "GIN (GB)": theirs.gigabytes}
+            | {"accuracy": np.mean(scores), "on folds 0 to 2": np.mean(scores[:3])}
+        )
+    return rows
 
 
-CASES = {"warm fit": warm_fit}
-CASES |= {f"10 folds, n_jobs={n_jobs}": partial(cross_validation, n_jobs) for n_jobs in (1, 2)}
+CASES = {"warm fit": warm_fit, "ten folds": cross_validation}

@@ -8,7 +8,7 @@ import geometric_peers as peers
 import networkx as nx
 import numpy as np
 import torch
-from harness import Rows, load, seconds
+from harness import Rows, load, race
 from torch_geometric.data import Batch
 from torch_geometric.utils import from_networkx
 
@@ -44,10 +44,8 @@ def compare_prediction(model: str, data: Path) -> Rows:
 
     rows = []
     for size in (1, N_GRAPHS):
-        ours, theirs = (
-            1000 * seconds(partial(each, predict, size)) / N_GRAPHS
-            for predict in (pipeline.predict, gin_predict)
-        )
+        jobs = (partial(each, predict, size) for predict in (pipeline.predict, gin_predict))
+        ours, theirs = (1000 * time / N_GRAPHS for time in race(*jobs, repeats=4))
         rows.append({"at once": size, "ours (ms)": ours, "GIN (ms)": theirs})
         rows[-1]["speed-up"] = theirs / ours
     return rows

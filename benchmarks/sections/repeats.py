@@ -1,12 +1,12 @@
 """Many fits in one process: time and memory stay flat, and compiled code is reused."""
 
-from functools import partial
+import time
 from pathlib import Path
 
 import numpy as np
 import processes
 import psutil
-from harness import Rows, load, seconds
+from harness import Rows, load
 from sklearn.base import clone
 from sklearn.model_selection import ShuffleSplit
 
@@ -22,11 +22,13 @@ def many_fits(data: str) -> Rows:
     times, memory = [], []
     for train, test in ShuffleSplit(500, random_state=0).split(X):
         model = clone(template)
-        times.append(seconds(partial(model.fit, X[train], y[train]), repeats=1))
+        start = time.process_time()
+        model.fit(X[train], y[train])
+        times.append(time.process_time() - start)
         model.predict(X[test])
         memory.append(psutil.Process().memory_info().rss / 1e6)
     return [
-        {"fits": f"{stop - 49} to {stop}", "median (s)": np.median(times[stop - 50 : stop])}
+        {"fits": f"{stop - 49} to {stop}", "median (CPU s)": np.median(times[stop - 50 : stop])}
         | {"resident (MB)": memory[stop - 1]}
         for stop in (50, 250, 500)
     ]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import processes
 from generated import molecules
-from harness import Rows, seconds
+from harness import Rows, race
 from sklearn.model_selection import cross_val_score
 
 from skdeepmap.experiments import make_model
@@ -20,7 +20,7 @@ def featurizer(model: str, data: Path) -> Rows:
     """Learn from and transform 40,000 graphs."""
     X, _ = molecules(40_000)
     steps = (make_model(model)[0].set_params(n_jobs=n_jobs) for n_jobs in (1, 2))
-    return row(*(seconds(partial(step.fit_transform, X)) for step in steps))
+    return row(*race(*(partial(step.fit_transform, X) for step in steps)))
 
 
 def four_folds(n_jobs: int) -> None:
