@@ -86,6 +86,12 @@ def test_the_format_knows_every_parameter(name):
     assert set(inspect.signature(kind.estimator).parameters) == stored, ADVICE
 
 
+def test_the_manual_names_every_kind_and_field():
+    manual = (Path(__file__).parents[2] / "docs" / "saving.rst").read_text(encoding="utf-8")
+    names = {n for name, kind in KINDS.items() for n in (name, *kind.fitted, *kind.occasional)}
+    assert [name for name in names if f"``{name}``" not in manual] == []
+
+
 def test_every_attribute_comes_back_bit_for_bit(models, again):
     for name, model in models.items():
         assert state(again(model)) == state(model), f"{name} lost something. {ADVICE}"
@@ -164,6 +170,16 @@ def test_of_a_search_the_best_estimator_is_saved(models, again):
     loaded = again(search)
     assert loaded[0].min_df == search.best_params_["deepmapfeaturizer__min_df"]
     np.testing.assert_array_equal(loaded.predict(X), search.predict(X))
+
+
+def test_a_streamed_model_is_kept_and_trains_on(models, again):
+    featurizer, network = clone(models["hashed_multilabel"])
+    X = featurizer.fit_transform(graphs := zoo.training_graphs())
+    y = np.column_stack([graphs.sizes > 8, graphs.edge_counts > 8])
+    loaded = again(network.partial_fit(X[:32], y[:32]))
+    assert state(loaded) == state(network), ADVICE
+    assert loaded.partial_fit(X[8:], y[8:]).n_epochs_ == 2
+    assert (loaded.predict_proba(X) != network.predict_proba(X)).all()
 
 
 def test_the_readers_options_are_kept_beside_the_model(models, tmp_path):
