@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,21 +27,24 @@ class Run(NamedTuple):
 
 
 def run(*command: object) -> Run:
-    """Run a command to its end; memory is sampled 20 times a second."""
+    """Run a command to its end; memory is sampled ten times a second."""
     with tempfile.TemporaryFile("w+") as output:
         start, peak = time.perf_counter(), 0
         process = psutil.Popen(
             [sys.executable, *map(str, command)], stdout=output, env=_ENVIRONMENT
         )
-        while process.poll() is None:
+        for sample in count():
+            if process.poll() is not None:
+                break
             with suppress(psutil.NoSuchProcess):
-                family = [process, *process.children(recursive=True)]
+                if sample % 40 == 0:  # looking for workers is slow enough to disturb the job
+                    family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
                 if psutil.virtual_memory().available < _LEAST_FREE_BYTES:
                     for member in family:
                         member.kill()
                     raise MemoryError(f"Stopped {command} at {peak / 1e9:.1f} GB: little is free.")
-            time.sleep(0.05)
+            time.sleep(0.1)
         elapsed = time.perf_counter() - start
         if process.returncode:
             raise RuntimeError(f"{command} failed with status {process.returncode}.")

@@ -122,7 +122,7 @@ class DeepMapNetwork(StreamingNetwork):
 
     def _scores(self, X: Any) -> np.ndarray:
         fields = self._check(X)
-        scores = (1 - self.wide_weight_) * super()._scores(fields)
+        scores = (1 - self.wide_weight_) * self._infer(fields)[0]
         if self.wide_ is not None:
             scores += self.wide_weight_ * self.wide_.scores(fields)
         return scores

@@ -25,7 +25,7 @@ Vocabularies = Sequence[Vocabulary | HashedVocabulary]
 
 # About a thousand molecules, whose scratch arrays stay in the processor's cache.
 _CHUNK_COST = 2_000_000
-_ALIGNMENT_COST = 30
+_LEAST_COST = 30
 
 
 class Rows(NamedTuple):
@@ -37,6 +37,13 @@ class Rows(NamedTuple):
     totals: np.ndarray
 
 
+class _Counted(NamedTuple):
+    matrix: sp.csr_matrix
+    totals: np.ndarray
+    row_keys: np.ndarray
+    censuses: list[Census]
+
+
 def featurize(
     graphs: Graphs,
     maps: Sequence[VertexFeatures],
@@ -45,37 +52,44 @@ def featurize(
     n_jobs: int | None,
 ) -> Rows:
     """Count and align. With no ``vocabularies``, each of the prepared maps learns its own."""
-    costs = _ALIGNMENT_COST * (graphs.sizes + graphs.edge_counts)
+    costs = least_costs = _LEAST_COST * (graphs.sizes + graphs.edge_counts)
     for feature_map in maps:
         feature_map.check(graphs)
         costs = costs + feature_map.costs(graphs)
-    work = partial(_featurize_chunk, maps=maps, vocabularies=vocabularies, field_size=field_size)
     stack = RowStack(graphs.n_vertices, np.float32)
-    centres = np.empty(graphs.n_vertices, dtype=np.int32)
-    index = np.empty((graphs.n_vertices, field_size), dtype=np.int32)
+    row_keys = np.empty(graphs.n_vertices, dtype=np.uint64)
     bounds, totals, censuses = [0], [], []
-    for chunk, taken in stream_chunks(work, graphs, costs, _CHUNK_COST, n_jobs):
+    count = partial(_count, maps=maps, vocabularies=vocabularies)
+    for chunk in stream_chunks(count, graphs, costs, _CHUNK_COST, n_jobs):
         stack.append(chunk.matrix)
-        rows = slice(bounds[-1], stack.n_filled)
-        centres[rows], index[rows] = chunk.centres, chunk.index
+        row_keys[bounds[-1] : stack.n_filled] = chunk.row_keys
         bounds.append(stack.n_filled)
         totals.append(chunk.totals)
-        censuses.append(taken)
+        censuses.append(chunk.censuses)
+
+    centres = np.empty(graphs.n_vertices, dtype=np.int32)
+    index = np.empty((graphs.n_vertices, field_size), dtype=np.int32)
+
+    def align_run(run: range) -> None:
+        part = graphs if len(run) == len(graphs) else graphs[run.start : run.stop]
+        rows = slice(graphs.offsets[run.start], graphs.offsets[run.stop])
+        centres[rows], index[rows] = align(part, row_keys[rows], field_size)
+
+    # Other threads align while this one merges the vocabularies, which can't be shared out.
+    aligning = stream_chunks(align_run, range(len(graphs)), least_costs, _CHUNK_COST, n_jobs)
     if vocabularies is None:
         read = 0
         for place, final in enumerate(_learn_columns(graphs, maps, censuses, bounds[:-1])):
             start, stop = bounds[place : place + 2]
             read = _renumber(stack.data, stack.indices, stack.indptr, start, stop, read, final)
         vocabularies = [feature_map.vocabulary_ for feature_map in maps]
+    list(aligning)
     return Rows(stack.matrix(sum(map(len, vocabularies))), centres, index, np.concatenate(totals))
 
 
-def _featurize_chunk(
-    graphs: Graphs,
-    maps: Sequence[VertexFeatures],
-    vocabularies: Vocabularies | None,
-    field_size: int,
-) -> tuple[Rows, list[Census]]:
+def _count(
+    graphs: Graphs, maps: Sequence[VertexFeatures], vocabularies: Vocabularies | None
+) -> _Counted:
     blocks, censuses = [], []
     totals = np.empty((len(graphs), len(maps)))
     row_keys = np.zeros(graphs.n_vertices, dtype=np.uint64)
@@ -90,7 +104,7 @@ def _featurize_chunk(
             blocks.append(Block(patterns, vocabulary.columns_of(patterns.keys), len(vocabulary)))
         row_keys = combine_each(row_keys, patterns.row_keys())
         totals[:, place] = patterns.totals(graphs.offsets)
-    return Rows(side_by_side(blocks), *align(graphs, row_keys, field_size), totals), censuses
+    return _Counted(side_by_side(blocks), totals, row_keys, censuses)
 
 
 def _learn_columns(

@@ -114,9 +114,9 @@ class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_
 
     def transform(self, X: Any) -> ReceptiveFields:
         """Return the fields of the graphs ``X``, ignoring patterns that have no column."""
-        if self.n_features is not None and not hasattr(self, "families_"):
+        if not hasattr(self, "families_"):
+            check_is_fitted(self, "families_" if self.n_features is None else None)
             return self._transform_unfitted(as_graphs(X))
-        check_is_fitted(self, "families_")
         graphs = as_graphs(X)
         self.schema_.check(graphs)
         return self._featurize(graphs)

@@ -97,12 +97,13 @@ class Graphs:
     @property
     def sizes(self) -> np.ndarray:
         """The number of vertices of each graph."""
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     @property
     def edge_counts(self) -> np.ndarray:
         """The number of edges of each graph."""
-        return np.diff(self.indptr[self.offsets]) // 2
+        ends = self.indptr[self.offsets]
+        return (ends[1:] - ends[:-1]) // 2
 
     @property
     def degrees(self) -> np.ndarray:

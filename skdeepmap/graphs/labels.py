@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import isfinite
 from numbers import Integral, Real
 from typing import Any
@@ -104,7 +104,7 @@ class Labels:
     def __getitem__(self, items: np.ndarray | slice) -> "Labels":
         return Labels(self.codes[items], self.values)
 
-    @property
+    @cached_property
     def value_keys(self) -> np.ndarray:
         """The 64-bit key of each of ``values``."""
         return np.fromiter(map(label_key, self.values), np.uint64, len(self.values))
@@ -116,7 +116,11 @@ class Labels:
 
     def in_use(self) -> list[Hashable]:
         """Return the distinct labels that some item has."""
-        return [self.values[code] for code in np.flatnonzero(np.bincount(self.codes))]
+        return [self.values[code] for code in self._codes_in_use]
+
+    @cached_property
+    def _codes_in_use(self) -> list[int]:
+        return np.flatnonzero(np.bincount(self.codes)).tolist()
 
     def tolist(self) -> list[Hashable]:
         """Return each item's label."""

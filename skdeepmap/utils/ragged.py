@@ -44,6 +44,8 @@ def join_offsets(parts: Sequence[np.ndarray]) -> np.ndarray:
 
 def split_by_cost(costs: np.ndarray, budget: float) -> list[slice]:
     """Cut rows into runs that each cost about ``budget``. There is always at least one run."""
+    if costs.sum() <= budget:
+        return [slice(0, len(costs))]
     run_of_row = (np.cumsum(costs) - costs) // budget
     cuts = [0, *(np.flatnonzero(np.diff(run_of_row)) + 1).tolist(), len(costs)]
     return [slice(start, stop) for start, stop in pairwise(cuts)]

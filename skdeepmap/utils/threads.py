@@ -18,8 +18,12 @@ def stream_chunks(
     chunk_cost: float,
     n_jobs: int | None = None,
 ) -> Iterator[Result]:
-    """Apply ``work`` to slices of ``collection`` that each cost about ``chunk_cost``, in order."""
-    if costs.sum() <= chunk_cost or len(chunks := split_by_cost(costs, chunk_cost)) == 1:
+    """Apply ``work`` to slices of ``collection`` that each cost about ``chunk_cost``, in order.
+
+    With several jobs the work starts at once, and goes on whether or not results are taken.
+    """
+    chunks = split_by_cost(costs, chunk_cost)
+    if len(chunks) == 1:
         return iter([work(collection)])
     # Threads suffice, and copy nothing, because the hot loops release the GIL.
     pool = Parallel(effective_n_jobs(n_jobs), require="sharedmem", return_as="generator")
