@@ -37,7 +37,7 @@ def epoch(name: str, data: Path) -> Rows:
     X, y = load(data, name)
     featurizer, network = make_model("deepmap-wl", random_state=0)
     fields = featurizer.fit_transform(X)
-    ours = epoch_seconds(network, fields, y, repeats=5)
+    ours = epoch_seconds(network, fields, y, repeats=5).min()
     _, theirs = processes.call(dense_epoch, data, name)
     return [
         {"epoch (s)": ours, "dense (s)": theirs, "speed-up": theirs / ours}

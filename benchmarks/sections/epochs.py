@@ -30,7 +30,7 @@ def compare_epochs(X: Any, y: Any) -> Rows:
         start = time.perf_counter()
         fields = featurizer.fit_transform(X)
         featurizing = time.perf_counter() - start
-        ours = epoch_seconds(network, fields, y, repeats)
+        ours = epoch_seconds(network, fields, y, repeats).min()
         rows.append(
             {"model": name, "features (s)": featurizing, "fields (MB)": fields.nbytes / 1e6}
             | {"epoch (s)": ours, "GIN (s)": theirs, "speed-up": theirs / ours}
