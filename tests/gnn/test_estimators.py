@@ -54,7 +54,9 @@ class MessagePassingOnRows(RowsAsGraphs, MessagePassingClassifier):
 def test_scikit_learn_checks(estimator, monkeypatch):
     # The checks bring dozens of shapes, and compiling each would take a second.
     monkeypatch.setattr("skdeepmap.gnn.layers.gin.GINBody.padded", False)
-    assert_passes_checks(estimator)
+    # test_batch_mates_and_numbering_change_no_prediction holds this to float32's precision.
+    rounding = {"check_methods_subset_invariance": "it allows 1e-7, and float32 rounds by more"}
+    assert_passes_checks(estimator, rounding)
 
 
 def test_vertex_features_tell_apart_what_labels_cannot():
