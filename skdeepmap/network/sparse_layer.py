@@ -68,6 +68,20 @@ def graph_frequencies(
 
 
 @jit
+def number_as_met(columns: np.ndarray, is_used: np.ndarray) -> np.ndarray:
+    """Number the used columns in the order of their first entries, and give the others -1.
+
+    Most patterns are rare, so this lays a graph's kernel rows together, where they read faster.
+    """
+    numbers, n_met = np.full(len(is_used), -1, dtype=np.int32), 0
+    for column in columns:
+        if is_used[column] and numbers[column] < 0:
+            numbers[column] = n_met
+            n_met += 1
+    return numbers
+
+
+@jit
 def gather(rows: FieldRows, graphs: np.ndarray) -> FieldRows:
     """Copy out a batch of graphs."""
     vertex_offsets = np.zeros(len(graphs) + 1, dtype=np.int64)

@@ -13,6 +13,7 @@ from skdeepmap.network.sparse_layer import (
     convolve,
     graph_frequencies,
     kernel_gradient,
+    number_as_met,
 )
 from skdeepmap.network.targets import Targets
 from skdeepmap.network.weights import Weights
@@ -29,10 +30,13 @@ def initial_weights(
     rows = batches.stored
     entry_offsets = rows.indptr[rows.vertex_offsets]
     used = graph_frequencies(entry_offsets, rows.columns, graphs, batches.n_columns) >= min_df
-    row_of_column = np.where(used, np.cumsum(used) - 1, -1).astype(np.int32)
+    row_of_column = number_as_met(rows.columns, used)
     size, n_used, width = rows.index.shape[1], int(used.sum()), program.body.width
     # The values are independent, so reshaping Conv1D's (r, m, width) keeps their distribution.
-    kernel = glorot((size, n_used, width), random).reshape(n_used, size * width)
+    drawn = glorot((size, n_used, width), random).reshape(n_used, size * width)
+    # Values go by column, so that they don't depend on how vertices are numbered.
+    kernel = np.empty_like(drawn)
+    kernel[row_of_column[used]] = drawn
     return Weights(row_of_column, kernel, program.split(program.draw(random)))
 
 
