@@ -64,9 +64,9 @@ class Plan:
         return sorted(cells, key=lambda cell: self.size(cell.dataset))
 
     def size(self, dataset: str) -> int:
-        """Return a data set's vertices and edges, which its cost roughly follows."""
+        """Return a data set's vertices, with a little for its edges: cost roughly follows that."""
         graphs = self.problems[dataset].graphs
-        return graphs.n_vertices + len(graphs.indices) // 2
+        return graphs.n_vertices + len(graphs.indices) // 100
 
     @cached_property
     def networks(self) -> list[str]:
