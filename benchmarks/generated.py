@@ -76,9 +76,9 @@ def molecules(n_graphs: int, mean_size: int = 25, seed: int = 0) -> tuple[Graphs
 
 
 def extreme(shape: str) -> tuple[Graphs, np.ndarray]:
-    """Return 200 stars or paths of 500 to 1,500 vertices, or half-full graphs of 100 to 300."""
+    """Return 64 stars or paths of 500 to 1,500 vertices, or half-full graphs of 100 to 300."""
     random = np.random.default_rng(0)
-    sizes = random.integers(500, 1501, 200).tolist()
+    sizes = random.integers(500, 1501, 64).tolist()
     make = {
         "stars": lambda size: nx.star_graph(size - 1),
         "long paths": nx.path_graph,

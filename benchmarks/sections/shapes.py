@@ -4,9 +4,15 @@ from functools import partial
 from pathlib import Path
 
 from generated import extreme
-from harness import Rows
+from harness import Rows, load
 
-from sections.epochs import compare_epochs, on_set
+from sections.epochs import compare_epochs
+
+
+def on_set(name: str, data: Path) -> Rows:
+    """Compare epochs on every fourth graph of a named set."""
+    X, y = load(data, name)
+    return compare_epochs(X[::4], y[::4])
 
 
 def on_shape(shape: str, data: Path) -> Rows:
