@@ -31,6 +31,7 @@ setup(
             *("pytest>=8", "pytest-xdist", "hypothesis", "cvxopt>=1.3"),
             *("rdkit>=2024.3", "matplotlib>=3.9", "dask[distributed]>=2025.1"),
         ],
+        "notebooks": ["nbclient", "ipykernel", "ipywidgets", "matplotlib>=3.9", "rdkit>=2024.3"],
         "lint": ["ruff>=0.17,<0.18", "mypy>=2.5,<2.6"],
         "docs": ["sphinx>=8", "numpydoc>=1.8"],
         "benchmark": ["torch", "torch_geometric", "rdkit>=2024.3"],

@@ -78,4 +78,4 @@ def test_costs_grow_with_the_data_and_the_search(study):
     costs, searched = Costs(plan, store), plan.tuned("twice", "deepmap-sp")
     assert costs.of(Cell("twice", "sp")) == pytest.approx(16)
     assert costs.of(searched) is None
-    assert costs.of(searched, any_model=True) == pytest.approx(3 * 16)
+    assert costs.of(searched, roughly=True) == pytest.approx(3 * 16)

@@ -24,19 +24,20 @@ class Costs:
         if (seconds := self.store.read(cell).cost) is not None:
             self.known[cell] = seconds
 
-    def of(self, cell: Cell, any_model: bool = False) -> float | None:
-        """Return a cell's cost; None if no cell of its model, or of ``any_model``, is known."""
+    def of(self, cell: Cell, roughly: bool = False) -> float | None:
+        """Return a cell's cost; None if no like cell is known, unless ``roughly`` will do."""
         if cell in self.known:
             return self.known[cell]
         size = self.plan.size(cell.dataset)
 
+        # A timing cell is mostly compiling, so it tells little of a whole one.
         def unlikeness(other: Cell) -> tuple[bool, bool, float, int]:
             distance = abs(log(self.plan.size(other.dataset) / size))
             changes = sum(a != b for a, b in zip(cell, other, strict=True))
             return other.model != cell.model, other.timing != cell.timing, distance, changes
 
         like = min(self.known, key=unlikeness, default=None)
-        if like is None or (like.model != cell.model and not any_model):
+        if like is None or (any(unlikeness(like)[:2]) and not roughly):
             return None
         return self.known[like] * self._work(cell) / self._work(like)
 

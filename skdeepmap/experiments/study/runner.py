@@ -47,7 +47,7 @@ def run_study(plan: Plan, store: Store, limit: float, say: Callable[[str], None]
 
 def _work(cells: list[Cell], costs: Costs, limit: float) -> float:
     """Return the seconds that these cells take; those past the limit are given up early."""
-    seconds = (costs.of(cell, any_model=True) or 0 for cell in cells)
+    seconds = (costs.of(cell, roughly=True) or 0 for cell in cells)
     return sum(each for each in seconds if each <= limit)
 
 
