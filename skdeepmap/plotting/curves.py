@@ -41,7 +41,9 @@ class CurveDisplay(Display):
             if "std" in rows:
                 low, high = mean - rows["std"], mean + rows["std"]
                 ax.fill_between(x, low, high, color=style["color"], alpha=0.1, linewidth=0)
-        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+        ax.xaxis.set_major_locator(
+            MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+        )
         ax.set(xlabel=self._x_label, ylabel=as_text(self.score_name))
         ax.legend()
 

@@ -44,7 +44,7 @@ def draw_experiment(name: str, table: pd.DataFrame) -> Figure:
         ax.remove()
     if is_curve:
         lines = {line.get_label(): line for ax in figure.axes for line in ax.lines}
-        figure.legend(lines.values(), lines.keys(), loc="outside right center")
+        figure.legend(handles=lines.values(), loc="outside right center")
     return figure
 
 

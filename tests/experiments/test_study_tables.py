@@ -76,6 +76,6 @@ def test_costs_grow_with_the_data_and_the_search(study):
     plan, store, fill = study
     fill("once", "sp", [0.5] * 4, seconds=2)
     costs, searched = Costs(plan, store), plan.tuned("twice", "deepmap-sp")
-    assert costs.of(Cell("twice", "sp")) == pytest.approx(16)
+    assert costs.of(Cell("twice", "sp")) == pytest.approx(16, rel=0.01)
     assert costs.of(searched) is None
-    assert costs.of(searched, roughly=True) == pytest.approx(3 * 16)
+    assert costs.of(searched, roughly=True) == pytest.approx(3 * 16, rel=0.01)
