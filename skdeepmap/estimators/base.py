@@ -360,7 +360,7 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
 
     def _check_finite(self, *arrays: Any) -> None:
         if not all(np.isfinite(array).all() for array in arrays):
-            vars(self).pop("weights_", None)
+            self.__dict__.pop("weights_", None)
             raise ValueError(
                 "Training diverged: the loss or the weights are no longer finite. "
                 f"Lower learning_rate, which is {self.learning_rate}, or scale the inputs."

@@ -5,7 +5,7 @@ The weights are those that make the targets likeliest, found by MacKay's fixed-p
 """
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import cholesky, lapack
@@ -91,7 +91,7 @@ def mix_kernels(kernels: list[np.ndarray], values: np.ndarray, weights: np.ndarr
     noise_shape, signal, noise = weights.mean() / weights, shares.copy(), 0.5
     for _ in range(_ROUNDS):
         # The constant stands for the intercept.
-        covariance = sum(w * k for w, k in zip(signal.tolist(), kernels, strict=True)) + 1
+        covariance: Any = sum(w * k for w, k in zip(signal.tolist(), kernels, strict=True)) + 1
         covariance[np.diag_indices(len(values))] += noise * noise_shape
         root = cholesky(covariance, lower=True, overwrite_a=True, check_finite=False)
         lower = lapack.spotri(root, lower=True)[0]

@@ -33,7 +33,7 @@ class StreamingNetwork(NetworkEstimator):
             self.history_, self.n_epochs_ = {"loss": [], "learning_rate": []}, 0
         batches, graphs, recipe = self._batches(inputs), np.arange(len(inputs)), self._recipe()
         # Taken out while it changes, so that a failed call leaves no half-trained state.
-        stream = vars(self).pop("_stream", None)
+        stream = self.__dict__.pop("_stream", None)
         if stream is None:
             random = self._generator()
             if is_first:
@@ -51,5 +51,5 @@ class StreamingNetwork(NetworkEstimator):
         self.n_epochs_ += 1
         stream.average.move_towards(stream.latest, recipe.share_of_epoch(self.n_epochs_))
         self.weights_, self._stream = stream.average, stream
-        vars(self).pop("_model", None)
+        self.__dict__.pop("_model", None)
         return self

@@ -83,7 +83,8 @@ def fit_wide_path(
                 scored = known & (np.cumsum(known) % 10 == 0)
             fit = solve_iteratively(*problem, scored[known])
         coef[:, outputs], intercept[outputs], alphas[outputs] = fit[:3]
-        unbiased[np.ix_(scored, outputs)], is_scored[np.ix_(scored, outputs)] = fit.unbiased, True
+        cells = np.ix_(np.flatnonzero(scored), np.array(outputs))
+        unbiased[cells], is_scored[cells] = fit.unbiased, True
     if is_mirrored:
         coef[:, 1], intercept[1], alphas[1] = -coef[:, 0], 1 - intercept[0], alphas[0]
         unbiased[:, 1], is_scored[:, 1] = 1 - unbiased[:, 0], is_scored[:, 0]

@@ -5,6 +5,7 @@ keys, so renumbering them at the end, in place, keeps every row sorted.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -67,6 +68,12 @@ def featurize(
         totals.append(chunk.totals)
         censuses.append(chunk.censuses)
 
+    if vocabularies is None and any(feature_map.min_df > 1 for feature_map in maps):
+        # Only now is it known which patterns may break ties, so count again.
+        del stack, chunk
+        _learn_columns(graphs, maps, censuses, bounds[:-1])
+        return featurize(graphs, maps, [each.vocabulary_ for each in maps], field_size, n_jobs)
+
     centres = np.empty(graphs.n_vertices, dtype=np.int32)
     index = np.empty((graphs.n_vertices, field_size), dtype=np.int32)
 
@@ -78,10 +85,9 @@ def featurize(
     # Other threads align while this one merges the vocabularies, which can't be shared out.
     aligning = stream_chunks(align_run, range(len(graphs)), least_costs, _CHUNK_COST, n_jobs)
     if vocabularies is None:
-        read = 0
         for place, final in enumerate(_learn_columns(graphs, maps, censuses, bounds[:-1])):
-            start, stop = bounds[place : place + 2]
-            read = _renumber(stack.data, stack.indices, stack.indptr, start, stop, read, final)
+            start, stop = stack.indptr[bounds[place : place + 2]]
+            _renumber(stack.indices[start:stop], final)
         vocabularies = [feature_map.vocabulary_ for feature_map in maps]
     list(aligning)
     return Rows(stack.matrix(sum(map(len, vocabularies))), centres, index, np.concatenate(totals))
@@ -95,15 +101,18 @@ def _count(
     row_keys = np.zeros(graphs.n_vertices, dtype=np.uint64)
     for place, feature_map in enumerate(maps):
         patterns = feature_map.emit(graphs)
+        totals[:, place] = patterns.totals(graphs.offsets)
         if vocabularies is None:
             census, columns = Census.take(patterns, graphs.offsets)
             censuses.append(census)
             blocks.append(Block(patterns, columns, len(census.keys)))
         else:
             vocabulary = vocabularies[place]
-            blocks.append(Block(patterns, vocabulary.columns_of(patterns.keys), len(vocabulary)))
+            columns = vocabulary.columns_of(patterns.keys)
+            blocks.append(Block(patterns, columns, len(vocabulary)))
+            # A pattern with no column is ignored, so it mustn't break ties either.
+            patterns = replace(patterns, counts=patterns.counts * (columns >= 0))
         row_keys = combine_each(row_keys, patterns.row_keys())
-        totals[:, place] = patterns.totals(graphs.offsets)
     return _Counted(side_by_side(blocks), totals, row_keys, censuses)
 
 
@@ -125,21 +134,6 @@ def _learn_columns(
 
 
 @jit
-def _renumber(
-    counts: np.ndarray,
-    columns: np.ndarray,
-    indptr: np.ndarray,
-    start: int,
-    stop: int,
-    read: int,
-    final: np.ndarray,
-) -> int:
-    """Renumber the rows whose entries begin at ``read``, closing gaps; return where they ended."""
-    filled = indptr[start]
-    for row in range(start, stop):
-        for entry in range(read, indptr[row + 1]):
-            column = final[columns[entry]]
-            columns[filled], counts[filled] = column, counts[entry]
-            filled += column >= 0
-        read, indptr[row + 1] = indptr[row + 1], filled
-    return read
+def _renumber(columns: np.ndarray, final: np.ndarray) -> None:
+    for entry in range(len(columns)):
+        columns[entry] = final[columns[entry]]

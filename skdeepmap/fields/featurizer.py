@@ -139,7 +139,7 @@ class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_
     def _prepare(self, graphs: Graphs) -> None:
         """Learn all but the vocabularies."""
         self._validate_params()
-        vars(self).pop("families_", None)
+        self.__dict__.pop("families_", None)
         self.schema_ = Schema.of(graphs, labels=False, descriptors=True)
         self.sequence_length_ = int(graphs.sizes.max())
         descriptors = self._descriptors(graphs)

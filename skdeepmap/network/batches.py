@@ -46,11 +46,11 @@ class Batches(ABC):
             index = (np.arange(offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets)))[:, None]
         # One set of types, all writable, so that numba compiles each loop once.
         self.stored = FieldRows(
-            np.require(matrix.indptr, np.int64, "CW"),
-            np.require(matrix.indices, np.int32, "CW"),
-            np.require(matrix.data, np.float32, "CW"),
+            np.require(matrix.indptr, np.int64, ["C", "W"]),
+            np.require(matrix.indices, np.int32, ["C", "W"]),
+            np.require(matrix.data, np.float32, ["C", "W"]),
             np.array(offsets, dtype=np.int64),
-            np.require(index, np.int32, "CW"),
+            np.require(index, np.int32, ["C", "W"]),
             np.array(offsets if field_offsets is None else field_offsets, dtype=np.int64),
         )
         self.n_columns = int(matrix.shape[1])

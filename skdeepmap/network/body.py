@@ -50,7 +50,7 @@ class Body(keras.layers.Layer):
 
 def glorot(shape: tuple[int, ...], random: np.random.Generator) -> np.ndarray:
     """Draw a kernel as Keras does by default; the last two axes are its inputs and outputs."""
-    limit = np.sqrt(6 / max(1, np.prod(shape[:-2]) * (shape[-2] + shape[-1])))
+    limit = np.sqrt(6 / max(1, int(np.prod(shape[:-2])) * (shape[-2] + shape[-1])))
     values = random.random(tuple(shape), dtype=np.float32)
     values -= np.float32(0.5)
     values *= np.float32(2 * limit)

@@ -112,7 +112,7 @@ def forward_batches(
     weights: Weights, batches: Batches
 ) -> Iterator[tuple[np.ndarray, FieldRows, tuple[np.ndarray, ...]]]:
     """Yield runs of graphs, with their sparse rows and all the inputs of the body."""
-    kernel = np.require(weights.kernel, requirements="CW")
+    kernel = np.require(weights.kernel, requirements=["C", "W"])
     for run in split_by_cost(np.diff(batches.stored.field_offsets) + 1, _FIELDS_IN_A_PREDICTION):
         graphs = np.arange(run.start, run.stop)
         batch = batches.take(graphs, weights.row_of_column)
