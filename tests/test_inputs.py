@@ -85,12 +85,13 @@ def test_odd_shapes_are_finite_whatever_their_numbering_and_company(model):
     assert_close([model.decision_function(graphs[at])[0] for at in range(4)], scores[:4])
 
 
-def test_unseen_labels_are_alike_and_change_nothing(model):
+@pytest.mark.parametrize("vertex", [0, 1])
+def test_unseen_labels_are_alike_and_change_nothing(model, vertex):
     before = pickle.dumps(model)
-    # The middle vertex ties with no other, so its label can't change DeepMap's order.
-    scores = model.decision_function([[PATH, LABELS | {1: label}] for label in ("0", 9, 0, 1, 2)])
-    assert_close(scores[0], scores[1])
-    assert (np.abs(scores[2:] - scores[0]) > 1e-4).all()
+    labels = [0, 1, 2, "0", *range(9, 15)]
+    scores = model.decision_function([[PATH, LABELS | {vertex: label}] for label in labels])
+    assert_close(scores[4:], [scores[3]] * 6)
+    assert (np.abs(scores[:3] - scores[3]) > 1e-4).all()
     assert pickle.dumps(model) == before
 
 
