@@ -95,7 +95,7 @@ def summarise(records: list[dict[str, Any]]) -> None:
             block.dropna(axis=1, how="all").dropna() for _, block in own.groupby(level="dataset")
         ]
         by_set = pd.concat(blocks).groupby(level="dataset")
-        means = by_set.mean().assign(folds=by_set.size()).reindex(part.sets).dropna(how="all")
+        means = by_set.mean().assign(folds=by_set.size() * 1.0).reindex(part.sets).dropna(how="all")
         means.loc["mean"] = means.mean(skipna=False)
         print(f"\n{name}\n{means.T.to_string(float_format='{:.4f}'.format, na_rep='')}")
 

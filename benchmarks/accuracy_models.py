@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-import scipy.sparse as sp
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.metrics import log_loss, roc_auc_score, root_mean_squared_error
@@ -38,12 +37,12 @@ class Problem:
         return scaffold_groups(self.smiles)
 
     @cached_property
-    def fingerprints(self) -> sp.csr_matrix:
+    def fingerprints(self) -> np.ndarray:
         from rdkit.Chem import MolFromSmiles, rdFingerprintGenerator
 
         morgan = rdFingerprintGenerator.GetMorganGenerator(radius=2, fpSize=2048)
         counts = [morgan.GetCountFingerprintAsNumPy(MolFromSmiles(each)) for each in self.smiles]
-        return sp.csr_matrix(np.array(counts, dtype=np.float32))
+        return np.array(counts, dtype=np.float32)
 
     def kernel(self, name: str, seed: int) -> tuple[Any, Any]:
         model = make_model(name, random_state=seed)
@@ -107,9 +106,8 @@ def calibrated(problem: Problem, train: Any, test: Any, _: Any, seed: int) -> Sc
 def forest(problem: Problem, train: Any, test: Any, _: Any, seed: int) -> Scores:
     kind = RandomForestRegressor if problem.task == "regression" else RandomForestClassifier
     X = problem.fingerprints
-    return problem.score(
-        kind(500, random_state=seed).fit(X[train], problem.y[train]), X[test], test
-    )
+    model = kind(500, random_state=seed).fit(np.asfortranarray(X[train]), problem.y[train])
+    return problem.score(model, X[test], test)
 
 
 MODELS: dict[str, Callable[..., Scores]] = {

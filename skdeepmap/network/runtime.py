@@ -2,7 +2,8 @@
 
 import os
 
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+# At lower levels, having no GPU is logged as an error. Real errors are raised all the same.
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 # On recent processors oneDNN announces itself on standard error, whatever the log level.
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 # Otherwise the first worker process claims a GPU's whole memory.
