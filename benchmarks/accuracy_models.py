@@ -63,7 +63,7 @@ class Problem:
 
 
 def default(problem: Problem, train: Any, test: Any, groups: Any, seed: int) -> Scores:
-    """Score the default model, and each of its paths: a path is the same without the other."""
+    """Score the default model, and each of its two paths by itself."""
     featurizer, model = make_model("deepmap", problem.task, seed)
     fields = featurizer.fit_transform(problem.X[train])
     model.fit(fields, problem.y[train], groups=None if groups is None else groups[train])

@@ -27,7 +27,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         command.set_defaults(run=module.run)
     arguments = parser.parse_args(argv)
-    if not arguments.debug:
-        # TensorFlow logs the lack of a GPU as an error. Real failures still raise in Python.
-        os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
+    if arguments.debug:
+        os.environ["TF_CPP_MIN_LOG_LEVEL"] = "0"
     return run_plainly(lambda: arguments.run(arguments), debug=arguments.debug)
