@@ -183,10 +183,6 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
         """Yield each epoch's learning rate; ``losses`` grows by one each epoch."""
         return halve_on_plateau(float(self.learning_rate), losses)
 
-    def _stands_alone(self) -> bool:
-        """Return whether only the network could learn from the held-out graphs."""
-        return True
-
     def _model_extras(self) -> dict[str, Any]:
         return {}
 
@@ -271,7 +267,7 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
         batches, every = self._batches(inputs), np.arange(len(inputs))
         held = every[:0] if validation is None or validation.rows is None else validation.rows
         rest = np.setdiff1d(every, held)
-        refits = self._stands_alone() and len(held) >= _LEAST_SHARE_WORTH_A_REFIT * len(every)
+        refits = len(held) >= _LEAST_SHARE_WORTH_A_REFIT * len(every)
         self.history_, scores = self._train(
             batches, targets, rest, validation, random, data, is_final=not refits
         )

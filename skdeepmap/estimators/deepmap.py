@@ -46,9 +46,9 @@ class DeepMapClassifier(DeepMapNetwork, NetworkClassifier):
     learning_rate : float, default=0.002
         RMSprop's first rate. It halves after five epochs with no fall in the training loss.
     early_stopping : bool or "auto", default="auto"
-        Whether validation graphs choose the epoch: ``X_val`` or else graphs held out of ``X``.
-        The wide path learns from those too; with none, the network is trained anew on all graphs
-        for that many epochs. ``"auto"`` holds graphs out only of 1,500 or more.
+        Whether validation graphs choose the epoch: ``X_val`` or else graphs held out of ``X``,
+        after which the network is trained anew on all graphs for that many epochs. ``"auto"``
+        holds graphs out only of 1,500 or more.
     validation_fraction : float, default=0.1
         The share held out, up to 5,000 graphs.
     n_iter_no_change : int, default=3
@@ -209,9 +209,9 @@ class DeepMapRegressor(DeepMapNetwork, NetworkRegressor):
     learning_rate : float, default=0.002
         RMSprop's first rate. It halves after five epochs with no fall in the training loss.
     early_stopping : bool or "auto", default="auto"
-        Whether validation graphs choose the epoch: ``X_val`` or else graphs held out of ``X``.
-        The wide path learns from those too; with none, the network is trained anew on all graphs
-        for that many epochs. ``"auto"`` holds graphs out only of 1,500 or more.
+        Whether validation graphs choose the epoch: ``X_val`` or else graphs held out of ``X``,
+        after which the network is trained anew on all graphs for that many epochs. ``"auto"``
+        holds graphs out only of 1,500 or more.
     validation_fraction : float, default=0.1
         The share held out, up to 5,000 graphs.
     n_iter_no_change : int, default=3

@@ -127,9 +127,6 @@ class DeepMapNetwork(StreamingNetwork):
             scores += self.wide_weight_ * self.wide_.scores(fields)
         return scores
 
-    def _stands_alone(self) -> bool:
-        return self.wide_ is None
-
     def _model_extras(self) -> dict[str, Any]:
         if self.wide_ is None:
             return {}

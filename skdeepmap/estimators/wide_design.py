@@ -64,6 +64,7 @@ def design_matrix(
     patterns = counts.keys.view(np.int64)
     parts = _code(counts.indptr, patterns, counts.counts, step_offsets, stops, scales, _STEPS)
     design = sp.csr_matrix(parts, shape=(len(fields), step_offsets[-1]))
+    design.sort_indices()  # so that sums don't follow the numbering of the vertices
     if fields.descriptors.shape[1]:
         descriptors = sp.csr_matrix(fields.descriptors * scales[:, -1:])
         return sp.hstack([design, descriptors], format="csr")

@@ -1,6 +1,7 @@
 """`DeepMapFeaturizer`: from graphs to receptive fields."""
 
 from copy import copy
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from skdeepmap.fields.chunks import featurize
 from skdeepmap.fields.receptive_fields import Family, ReceptiveFields
 from skdeepmap.graphs import Graphs, Schema, as_graphs
+from skdeepmap.graphs.labels import Labels
 from skdeepmap.utils.hashing import text_key
 from skdeepmap.utils.ragged import offsets_from_sizes
 from skdeepmap.vertex_features import AttributeTreeFeatures
@@ -22,6 +24,7 @@ from skdeepmap.vertex_features.vocabulary import HashedVocabulary
 
 # A standardised descriptor is clipped here, so that one outlier can't swamp a prediction.
 _DESCRIPTOR_BOUND = 6.0
+_UNSEEN = "\0unseen"
 
 
 class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_keys=None):  # type: ignore[call-arg]
@@ -119,7 +122,7 @@ class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_
             return self._transform_unfitted(as_graphs(X))
         graphs = as_graphs(X)
         self.schema_.check(graphs)
-        return self._featurize(graphs)
+        return self._featurize(self._merge_unseen_labels(graphs))
 
     def coverage(self, X: Any) -> np.ndarray:
         """Return the share of each graph's patterns that have a column; see `ReceptiveFields`."""
@@ -165,6 +168,21 @@ class DeepMapFeaturizer(TransformerMixin, VertexFeaturesMixin, auto_wrap_output_
                 "be the same for every chunk: first fit DeepMapFeaturizer on a sample."
             )
         return copy(self).fit_transform(graphs)
+
+    def _merge_unseen_labels(self, graphs: Graphs) -> Graphs:
+        """Give all unseen vertex labels one name, so that their spelling can't break ties.
+
+        Unseen patterns do break ties. Leaving them out would order the vertices of new graphs by
+        another rule than those of training graphs, all of whose patterns are seen.
+        """
+        seen = {label for each in self.maps_ for label in each.schema_.labels}
+        if graphs.labels is None or self.n_features or seen.issuperset(graphs.labels.in_use()):
+            return graphs
+        for feature_map in self.maps_:
+            # Before the renaming, so that an error quotes the user's own labels.
+            feature_map.schema_.check(graphs)
+        table = [label if label in seen else _UNSEEN for label in graphs.labels.values]
+        return replace(graphs, labels=Labels.from_table(graphs.labels.codes, table))
 
     def _featurize(self, graphs: Graphs) -> ReceptiveFields:
         size = int(self.receptive_field_size)

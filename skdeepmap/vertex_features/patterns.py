@@ -120,6 +120,5 @@ def _row_keys(indptr: np.ndarray, keys: np.ndarray, counts: np.ndarray) -> np.nd
     row_keys = np.zeros(len(indptr) - 1, dtype=np.uint64)
     for row in range(len(row_keys)):
         for entry in range(indptr[row], indptr[row + 1]):
-            if counts[entry]:
-                row_keys[row] += combine(keys[entry], count_bits[entry])
+            row_keys[row] += combine(keys[entry], count_bits[entry])
     return row_keys
