@@ -63,7 +63,7 @@ def test_the_networks_parts_equal_integrated_differences_of_its_scores():
 
     shares = (np.arange(32) + 0.5) / 32
     expected = [
-        np.mean([(score(s, vertex, 0.01) - score(s, vertex, -0.01)) / 0.02 for s in shares])
+        np.mean([(score(s, vertex, 5e-4) - score(s, vertex, -5e-4)) / 1e-3 for s in shares])
         for vertex in range(GRAPHS.sizes[0])
     ]
     parts = explain(model, GRAPHS[0], target="a").vertices["contribution"]
