@@ -49,5 +49,5 @@ def assert_passes_checks(estimator, expected_failures=()):
         estimator, expected_failed_checks=expected, on_fail=None, on_skip=None
     )
     failed = {r["check_name"]: repr(r["exception"]) for r in results if r["status"] == "failed"}
-    assert not failed
+    assert not failed, failed
     assert sum(result["status"] == "passed" for result in results) >= 55

@@ -88,7 +88,9 @@ def mix_kernels(kernels: list[np.ndarray], values: np.ndarray, weights: np.ndarr
     if not kernels or not values.any():
         return Mixture(0.0, shares)
     values = (values / values.std()).astype(np.float32)
-    noise_shape, signal, noise = weights.mean() / weights, shares.copy(), 0.5
+    # Bounded, since float32 can't factorise a covariance in which some graphs have no noise.
+    noise_shape = np.clip(weights.mean() / weights, 0.1, 100)
+    signal, noise = shares.copy(), 0.5
     for _ in range(_ROUNDS):
         # The constant stands for the intercept.
         covariance: Any = sum(w * k for w, k in zip(signal.tolist(), kernels, strict=True)) + 1
