@@ -69,7 +69,7 @@ def featurize(
         censuses.append(chunk.censuses)
 
     if vocabularies is None and any(feature_map.min_df > 1 for feature_map in maps):
-        # Only now is it known which patterns may break ties, so count again.
+        # Count again, so that the dropped patterns break ties as they do in `transform`.
         del stack, chunk
         _learn_columns(graphs, maps, censuses, bounds[:-1])
         return featurize(graphs, maps, [each.vocabulary_ for each in maps], field_size, n_jobs)
@@ -110,7 +110,7 @@ def _count(
             vocabulary = vocabularies[place]
             columns = vocabulary.columns_of(patterns.keys)
             blocks.append(Block(patterns, columns, len(vocabulary)))
-            # A pattern with no column is ignored, so it mustn't break ties either.
+            # A pattern with no column breaks ties by its key alone. Saved models rest on this.
             patterns = replace(patterns, counts=patterns.counts * (columns >= 0))
         row_keys = combine_each(row_keys, patterns.row_keys())
     return _Counted(side_by_side(blocks), totals, row_keys, censuses)

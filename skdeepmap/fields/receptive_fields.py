@@ -103,6 +103,11 @@ class ReceptiveFields:
         return sum(array.nbytes for array in (*parts, *others))
 
     @property
+    def graph_of_entry(self) -> np.ndarray:
+        """The position of the graph that holds each stored entry of ``matrix``."""
+        return row_of_each_item(self.matrix.indptr[self.offsets]).astype(np.int64)
+
+    @property
     def coverage(self) -> np.ndarray:
         """The share of each graph's patterns that have a column, averaged over feature maps.
 
@@ -110,8 +115,7 @@ class ReceptiveFields:
         """
         starts = [family.start for family in self.families]
         family_of_entry = np.searchsorted(starts, self.matrix.indices, side="right") - 1
-        graph_of_entry = row_of_each_item(self.matrix.indptr[self.offsets]).astype(np.int64)
-        cells = graph_of_entry * len(starts) + family_of_entry
+        cells = self.graph_of_entry * len(starts) + family_of_entry
         seen = np.bincount(cells, np.abs(self.matrix.data), minlength=self.totals.size)
         shares = seen.reshape(self.totals.shape) / np.where(self.totals > 0, self.totals, 1)
         return np.minimum(shares.sum(axis=1) / np.maximum((self.totals > 0).sum(axis=1), 1), 1)

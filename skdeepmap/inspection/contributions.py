@@ -31,10 +31,6 @@ def contributions(
     return Contributions(*map(np.add, deep, wide))
 
 
-def _graph_of_entry(fields: ReceptiveFields) -> np.ndarray:
-    return row_of_each_item(fields.matrix.indptr[fields.offsets]).astype(np.int64)
-
-
 def _through_wide_path(path: WidePath, fields: ReceptiveFields, picks: np.ndarray) -> Contributions:
     """Give each pattern its exact term, shared between its vertices by their counts."""
     design, n_patterns = path.design(fields).tocoo(), fields.shape[2]
@@ -43,7 +39,7 @@ def _through_wide_path(path: WidePath, fields: ReceptiveFields, picks: np.ndarra
     source = np.append(row_of_each_item(path.step_offsets), descriptors)[design.col]
     shape = len(fields), n_patterns + len(descriptors)
     by_source = sp.csr_array((terms, (design.row, source)), shape)
-    counts, cells = fields.matrix.data, (_graph_of_entry(fields), fields.matrix.indices)
+    counts, cells = fields.matrix.data, (fields.graph_of_entry, fields.matrix.indices)
     totals = sp.csr_array((counts.astype(np.float64), cells), shape)
     entries = by_source[cells] * counts / totals[cells] if len(counts) else np.empty(0)
     return Contributions(entries, by_source[:, n_patterns:].toarray(), picks @ path.intercept)
@@ -80,7 +76,7 @@ def _through_network(
     descriptors = np.concatenate(descriptor_slopes) * fields.descriptors
 
     # A finite number of steps leaves a small remainder, which the parts share by their size.
-    graph = _graph_of_entry(fields)
+    graph = fields.graph_of_entry
     explained = np.bincount(graph, entries, len(fields)) + descriptors.sum(axis=1)
     size = np.bincount(graph, np.abs(entries), len(fields)) + np.abs(descriptors).sum(axis=1)
     correction = (scores - baselines - explained) / np.where(size > 0, size, np.inf)

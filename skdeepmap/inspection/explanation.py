@@ -99,7 +99,7 @@ def explain(model: Any, X: Any, *, target: Any = None, n_steps: int = 32) -> Exp
         "contribution": np.bincount(vertex_of_entry, parts.entries, graphs.n_vertices),
     }
     by_entry = {
-        "graph": graphs.graph_of_vertex[vertex_of_entry],
+        "graph": fields.graph_of_entry,
         "pattern": fields.matrix.indices,
         "count": fields.matrix.data,
         "contribution": parts.entries,

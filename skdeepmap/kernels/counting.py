@@ -51,7 +51,7 @@ class CountingKernel(GraphKernel):
     def _fit(self, graphs: Graphs) -> Counts:
         self.features_ = self._vertex_features().prepare(graphs)
         patterns = self._count(graphs)
-        self.vocabulary_ = Vocabulary.learn(patterns, np.arange(len(graphs) + 1))
+        self.vocabulary_ = Vocabulary.learn(patterns)
         return self._encode(patterns)
 
     def _embed(self, graphs: Graphs) -> Counts:

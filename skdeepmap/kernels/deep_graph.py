@@ -122,7 +122,7 @@ class DeepGraphKernel(GraphKernel):
         random = check_random_state(self.random_state)
         self.seed_ = int(random.randint(2**31 - 1))
         text = self._text(graphs)
-        self.vocabulary_ = Vocabulary.learn(text.table, np.arange(len(graphs) + 1))
+        self.vocabulary_ = Vocabulary.learn(text.table)
         n_words = len(self.vocabulary_)
         tokens, starts = spell_out(text, self.vocabulary_, self.max_words, random)
         self.vectors_ = train_skip_gram(

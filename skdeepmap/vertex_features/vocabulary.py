@@ -27,11 +27,8 @@ class Vocabulary:
         return len(self.keys)
 
     @classmethod
-    def learn(cls, patterns: Patterns, offsets: np.ndarray, min_df: int = 1) -> "Vocabulary":
-        """Keep the patterns that stand in at least ``min_df`` of the runs of rows (graphs)."""
-        if min_df > 1:
-            census = Census.take(patterns, offsets)[0]
-            return cls(census.keys[census.frequencies >= min_df])
+    def learn(cls, patterns: Patterns) -> "Vocabulary":
+        """Give every one of these patterns a column."""
         return cls(np.sort(_distinct(patterns.keys)))
 
     @cached_property
@@ -71,7 +68,7 @@ class Census(NamedTuple):
     @classmethod
     def take(cls, patterns: Patterns, offsets: np.ndarray) -> tuple["Census", np.ndarray]:
         """Return the census of these vertices, and the place in it of each of their patterns."""
-        vocabulary = Vocabulary.learn(patterns, offsets)
+        vocabulary = Vocabulary.learn(patterns)
         places = vocabulary.columns_of(patterns.keys)
         tallies = _tally(patterns.indptr, places, offsets, len(vocabulary))
         return cls(vocabulary.keys, *tallies), places

@@ -16,7 +16,7 @@ from tests.kernels.plain import SMALL
 
 
 def words_of(text, max_words=10**6):
-    vocabulary = Vocabulary.learn(text.table, None)
+    vocabulary = Vocabulary.learn(text.table)
     tokens, starts = spell_out(text, vocabulary, max_words, np.random.RandomState(0))
     return vocabulary.keys[tokens], starts
 
