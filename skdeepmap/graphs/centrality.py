@@ -71,16 +71,16 @@ def _leading_eigenvector(starts: np.ndarray, neighbours: np.ndarray) -> np.ndarr
     n = len(starts) - 1
     vector, direction = np.full(n, 1 / np.sqrt(n)), np.zeros(n)
     image, direction_image, residual = np.empty(n), np.empty(n), np.empty(n)
-    scratch = np.empty(n, dtype=np.int64)
+    scratch = np.empty(n, dtype=np.int64), np.zeros(starts[n] + 1, dtype=np.int64)
+    residual_bits = residual.view(np.int64)
     _multiply(starts, neighbours, vector, image, scratch)
     # Every product below is of vectors that are no longer than the largest degree allows.
     bound = 1.0 + np.diff(starts).max()
     value, previous, length = _dot(vector, image, bound), bound * bound, 0.0
     for _ in range(_MAX_ITERATIONS):
-        largest = 0.0
         for i in range(n):
             residual[i] = image[i] - value * vector[i]
-            largest = max(largest, abs(residual[i]))
+        largest = _largest_size(residual_bits)
         if largest <= _TOLERANCE * bound:
             break
         square = _dot(residual, residual, n * largest * largest)
@@ -110,6 +110,15 @@ def _leading_eigenvector(starts: np.ndarray, neighbours: np.ndarray) -> np.ndarr
 
 
 @jit
+def _largest_size(bits: np.ndarray) -> float:
+    """Return the largest absolute value of floats viewed as integers, whose maximum vectorises."""
+    largest = 0
+    for i in range(len(bits)):
+        largest = max(largest, bits[i] & 0x7FFF_FFFF_FFFF_FFFF)
+    return np.int64(largest).view(np.float64)  # type: ignore[no-any-return]
+
+
+@jit
 def _dot(first: np.ndarray, second: np.ndarray, bound: float) -> float:
     """Return a dot product, given a bound on the product of the two vectors' lengths."""
     scale = 2.0**61 / bound
@@ -125,12 +134,15 @@ def _multiply(
     neighbours: np.ndarray,
     vector: np.ndarray,
     image: np.ndarray,
-    scratch: np.ndarray,
+    scratch: tuple[np.ndarray, np.ndarray],
 ) -> None:
+    fixed, sum_before = scratch
     for i in range(len(vector)):
-        scratch[i] = np.int64(vector[i] * _FIXED_POINT)
+        fixed[i] = np.int64(vector[i] * _FIXED_POINT)
+    # One running sum has no branch at each vertex to mispredict. If it wraps, differences hold.
+    total = 0
+    for edge in range(len(sum_before) - 1):
+        total += fixed[neighbours[edge]]
+        sum_before[edge + 1] = total
     for i in range(len(vector)):
-        total = 0
-        for edge in range(starts[i], starts[i + 1]):
-            total += scratch[neighbours[edge]]
-        image[i] = total / _FIXED_POINT
+        image[i] = (sum_before[starts[i + 1]] - sum_before[starts[i]]) / _FIXED_POINT
