@@ -127,7 +127,11 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
         validation = self._validation(inputs, targets, X_val, y_val, groups, random)
         context = self._init_callback_context(max_subtasks=None)
         context.call_on_fit_task_begin(estimator=self, X=X, y=y)
-        self._fit(inputs, targets, validation, groups, random, {"X": X, "y": y})
+        try:
+            self._fit(inputs, targets, validation, groups, random, {"X": X, "y": y})
+        except BaseException:
+            self._forget()  # or half a model would pass for a fitted one
+            raise
         context.call_on_fit_task_end(estimator=self, X=X, y=y, reconstruction_attributes={})
         return self
 

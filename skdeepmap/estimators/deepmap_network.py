@@ -1,5 +1,6 @@
 """DeepMap's architecture: its input, its network, and the wide path beside it."""
 
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -15,8 +16,11 @@ from skdeepmap.estimators.streaming import StreamingNetwork
 from skdeepmap.estimators.wide import WidePath, fit_wide_path
 from skdeepmap.fields import ReceptiveFields
 from skdeepmap.network.targets import Targets
+from skdeepmap.utils.threads import both
 
 _SHARE = Interval(Real, 0, 1, closed="left")
+# Past this, the network and the wide path take turns, so that their memory doesn't add up.
+_MOST_ENTRIES_SIDE_BY_SIDE = 10_000_000
 
 
 class DeepMapNetwork(StreamingNetwork):
@@ -98,15 +102,22 @@ class DeepMapNetwork(StreamingNetwork):
         self.wide_: WidePath | None = None
         is_learnt = self.wide_weight == "auto"
         self.wide_weight_ = USUAL_WIDE_WEIGHT if is_learnt else float(self.wide_weight)
-        if self.wide_weight_ > 0:
-            if validation is None or validation.rows is None:
-                # A child generator, so that the network is the same with and without the path.
-                held = hold_out(targets, self.validation_fraction, groups, random.spawn(1)[0])
-            else:
-                held = np.isin(np.arange(len(inputs)), validation.rows)
-            self.wide_, wide_scores = fit_wide_path(inputs, targets, held)
-        scores = super()._fit(inputs, targets, validation, groups, random, data)
-        if is_learnt and self.wide_ is not None and validation is not None and scores is not None:
+        train = partial(super()._fit, inputs, targets, validation, groups, random, data)
+        if not self.wide_weight_:
+            return train()
+        if validation is None or validation.rows is None:
+            # A child generator, so that the network is the same with and without the path.
+            held = hold_out(targets, self.validation_fraction, groups, random.spawn(1)[0])
+        else:
+            held = np.isin(np.arange(len(inputs)), validation.rows)
+        solve = partial(fit_wide_path, inputs, targets, held)
+        # Callbacks see the whole model after each epoch, so for them the path comes first.
+        if getattr(self, "_skl_callbacks", ()) or inputs.matrix.nnz > _MOST_ENTRIES_SIDE_BY_SIDE:
+            self.wide_, wide_scores = solve()
+            scores = train()
+        else:
+            scores, (self.wide_, wide_scores) = both(train, solve)
+        if is_learnt and validation is not None and scores is not None:
             if validation.rows is None:
                 wide_scores = self.wide_.scores(validation.inputs)
             self.wide_weight_ = learn_wide_weight(wide_scores, scores, validation.targets)

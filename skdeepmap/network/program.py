@@ -11,6 +11,7 @@ from skdeepmap.network.runtime import tf
 
 # Tracing changes the template's state, and threads may fit side by side.
 _TRACING = RLock()
+_HOST = "/job:localhost/replica:0/task:0/device:CPU:0"
 
 
 def _losses(kind: str, scores: Any, values: Any) -> Any:
@@ -76,9 +77,9 @@ class Program:
             with _TRACING:
                 self._traced[name] = self._trace(name)
         function = self._traced[name]
-        # The ordinary call's checks of its arguments take a tenth of a whole training step.
-        tensors = *map(tf.constant, arguments), *function.captured_inputs
-        results = function.inference_fn.call_flat(*tensors)
+        # The checks in tf.constant and in the ordinary call take a fifth of a training step.
+        tensors = [tf.__internal__.EagerTensor(argument, _HOST) for argument in arguments]
+        results = function.inference_fn.call_flat(*tensors, *function.captured_inputs)
         return [result.numpy() for result in results]
 
     def _trace(self, name: str) -> Any:

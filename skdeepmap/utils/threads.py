@@ -1,6 +1,7 @@
-"""Work on a collection in chunks, on threads."""
+"""Work on threads."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,6 +10,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from skdeepmap.utils.ragged import split_by_cost
 
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 
 
 def stream_chunks(
@@ -28,3 +30,10 @@ def stream_chunks(
     # Threads suffice, and copy nothing, because the hot loops release the GIL.
     pool = Parallel(effective_n_jobs(n_jobs), require="sharedmem", return_as="generator")
     return pool(delayed(lambda rows: work(collection[rows]))(rows) for rows in chunks)
+
+
+def both(here: Callable[[], Result], aside: Callable[[], Other]) -> tuple[Result, Other]:
+    """Return the results of two calls that run at once. Only the first can be interrupted."""
+    with ThreadPoolExecutor(1) as helper:
+        other = helper.submit(aside)
+        return here(), other.result()

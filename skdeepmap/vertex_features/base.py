@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from skdeepmap.graphs import Graphs, Schema, as_graphs
 from skdeepmap.graphs.labels import label_key
+from skdeepmap.utils.ragged import split_by_cost
 from skdeepmap.utils.threads import stream_chunks
 from skdeepmap.vertex_features.blocks import Block, side_by_side
 from skdeepmap.vertex_features.patterns import Patterns
@@ -22,6 +23,7 @@ from skdeepmap.vertex_features.vocabulary import Census, Vocabulary
 
 # Small enough that a chunk's scratch arrays are a few megabytes, and that threads share evenly.
 _CHUNK_COST = 2_000_000
+_CENSUS_ENTRIES = 200_000
 # Strings that could pass for a number, a tuple, a quoted string or the middle of a path's name.
 _NEEDS_QUOTES = re.compile(r"^[-\d('\"]|^$|-\d+-")
 
@@ -99,9 +101,15 @@ class VertexFeatures(
 
     def learn_vocabulary(self, graphs: Graphs, patterns: Patterns) -> sp.csr_matrix:
         """Give columns to the patterns that `count` found by vertex; return their matrix."""
-        census, places = Census.take(patterns, graphs.offsets)
-        columns = self.adopt(graphs, census)[places]
-        return side_by_side([Block(patterns, columns, len(self.vocabulary_))])
+        # A census of a few graphs at a time looks its keys up in the processor's cache.
+        runs = split_by_cost(np.diff(patterns.indptr[graphs.offsets]), _CENSUS_ENTRIES)
+        bounds = [graphs.offsets[run.start : run.stop + 1] for run in runs]
+        taken = [Census.take(patterns[each[0] : each[-1]], each - each[0]) for each in bounds]
+        parts, in_part = zip(*taken, strict=True)
+        census, in_whole = Census.merge(parts, [each[0] for each in bounds])
+        final = self.adopt(graphs, census)
+        columns = [final[moved][places] for moved, places in zip(in_whole, in_part, strict=True)]
+        return side_by_side([Block(patterns, np.concatenate(columns), len(self.vocabulary_))])
 
     def adopt(self, graphs: Graphs, census: Census) -> np.ndarray:
         """Give columns to the frequent keys in a census of ``graphs``; return each key's, or -1."""

@@ -48,6 +48,11 @@ class Patterns:
     def __len__(self) -> int:
         return len(self.indptr) - 1
 
+    def __getitem__(self, rows: slice) -> "Patterns":
+        indptr = self.indptr[rows.start : rows.stop + 1]
+        entries = slice(indptr[0], indptr[-1])
+        return Patterns(indptr - indptr[0], self.keys[entries], self.counts[entries])
+
     def summed(self, offsets: np.ndarray) -> "Patterns":
         """Add up each run of rows, in float64: with a collection's offsets, one row a graph."""
         return Patterns(*_merge_equal_keys(self.indptr[offsets], self.keys, self.counts))

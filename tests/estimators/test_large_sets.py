@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 import scipy.sparse as sp
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.linear_model import Ridge
 
-from skdeepmap import DeepMapFeaturizer, as_graphs
-from skdeepmap.estimators import ridge, wide, wide_design
+from skdeepmap import DeepMapClassifier, DeepMapFeaturizer, as_graphs
+from skdeepmap.estimators import deepmap_network, ridge, wide, wide_design
 from skdeepmap.estimators.coordinate_descent import descend
 from skdeepmap.network.targets import Targets
 from tests.helpers import random_graphs
@@ -44,3 +44,29 @@ def test_the_wide_path_of_a_large_set_agrees_with_that_of_a_small_one(monkeypatc
     np.testing.assert_array_equal(large.step_offsets, small.step_offsets)
     np.testing.assert_allclose(large.scores(fields), expected, atol=0.02)
     np.testing.assert_allclose(large_held, small_held, atol=0.02)
+
+
+@pytest.fixture
+def fields_and_classes():
+    graphs = as_graphs(random_graphs(40))
+    return DeepMapFeaturizer().fit_transform(graphs), graphs.edge_counts % 2
+
+
+def test_fitting_the_two_paths_in_turn_or_at_once_gives_one_model(fields_and_classes, monkeypatch):
+    fields, y = fields_and_classes
+    model = DeepMapClassifier(max_epochs=3, early_stopping=True, random_state=0)
+    at_once = model.fit(fields, y).predict_proba(fields)
+    monkeypatch.setattr(deepmap_network, "_MOST_ENTRIES_SIDE_BY_SIDE", 0)
+    np.testing.assert_array_equal(model.fit(fields, y).predict_proba(fields), at_once)
+
+
+def test_a_network_whose_wide_path_failed_is_not_fitted(fields_and_classes, monkeypatch):
+    def run_out_of_memory(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(deepmap_network, "fit_wide_path", run_out_of_memory)
+    model = DeepMapClassifier(max_epochs=1)
+    with pytest.raises(MemoryError):
+        model.fit(*fields_and_classes)
+    with pytest.raises(NotFittedError):
+        model.predict(fields_and_classes[0])

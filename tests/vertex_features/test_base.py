@@ -48,6 +48,15 @@ def test_chunks_and_threads_change_nothing(features, monkeypatch):
     assert_equal(features.vocabulary_.encode(features.count(GRAPHS, n_jobs=2)), matrix)
 
 
+@pytest.mark.parametrize("min_df", [1, 3])
+def test_a_census_in_parts_gives_the_same_columns(features, min_df, monkeypatch):
+    matrix = features.set_params(min_df=min_df).fit_transform(GRAPHS)
+    names = features.get_feature_names_out()
+    monkeypatch.setattr(base, "_CENSUS_ENTRIES", 30)
+    assert_equal(features.fit_transform(GRAPHS), matrix)
+    assert features.get_feature_names_out().tolist() == names.tolist()
+
+
 @pytest.mark.parametrize("features", EXACT, ids=repr, indirect=True)
 def test_renumbering_only_moves_rows(features):
     shuffled = renumbered(as_graphs([nx.relabel_nodes(g, str) for g in GRAPHS.to_networkx()]))
