@@ -13,7 +13,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from skdeepmap.datasets import scaffold_groups
 from skdeepmap.experiments import make_model
-from skdeepmap.experiments.kernel_models import precompute
+from skdeepmap.experiments.models.kernels import precompute
 from skdeepmap.vertex_features.choice import list_maps
 
 Scores = dict[str, float]

@@ -11,7 +11,7 @@ import pandas as pd
 from harness import load, parser, report, seconds
 
 from skdeepmap.experiments import compare, make_folds, make_model
-from skdeepmap.experiments.gnn_models import GNN_MODELS
+from skdeepmap.experiments.models.networks import GNN_MODELS
 from skdeepmap.gnn import DGCNNClassifier, GINClassifier
 
 

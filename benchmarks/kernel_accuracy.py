@@ -11,7 +11,7 @@ from harness import load, parser, report
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from skdeepmap import as_graphs
-from skdeepmap.experiments.kernel_models import KERNEL_MODELS, precompute
+from skdeepmap.experiments.models.kernels import KERNEL_MODELS, precompute
 
 
 def main() -> None:

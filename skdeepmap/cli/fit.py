@@ -39,8 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from skdeepmap import save
     from skdeepmap.experiments import make_model
-    from skdeepmap.experiments.kernel_models import KERNEL_MODELS
     from skdeepmap.experiments.models import check_name
+    from skdeepmap.experiments.models.kernels import KERNEL_MODELS
     from skdeepmap.experiments.tasks import read_target
 
     check_name(arguments.model)

@@ -7,24 +7,24 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from skdeepmap.datasets.edge_table import (
+from skdeepmap.datasets.fetch import TU_NAME, fetch_tu, load_mutag
+from skdeepmap.datasets.formats.edge_table import (
     SOURCE_COLUMNS,
     TARGET_COLUMNS,
     file_named,
     load_edge_table,
     open_edge_table,
 )
-from skdeepmap.datasets.fetch import TU_NAME, fetch_tu, load_mutag
-from skdeepmap.datasets.graphml import graphml_files, load_graphml, open_graphml
-from skdeepmap.datasets.mat import load_mat
+from skdeepmap.datasets.formats.graphml import graphml_files, load_graphml, open_graphml
+from skdeepmap.datasets.formats.mat import load_mat
+from skdeepmap.datasets.formats.sdf import load_sdf, open_sdf
+from skdeepmap.datasets.formats.smi import load_smi, open_smi
+from skdeepmap.datasets.formats.smiles import SMILES_COLUMNS, load_smiles, open_smiles
+from skdeepmap.datasets.formats.tu import load_tu
+from skdeepmap.datasets.formats.tu_files import is_edge_file
+from skdeepmap.datasets.parsing.table import Table
+from skdeepmap.datasets.parsing.text import StrPath
 from skdeepmap.datasets.records import Chunk, Columns, Records, chunk_records
-from skdeepmap.datasets.sdf import load_sdf, open_sdf
-from skdeepmap.datasets.smi import load_smi, open_smi
-from skdeepmap.datasets.smiles import SMILES_COLUMNS, load_smiles, open_smiles
-from skdeepmap.datasets.table import Table
-from skdeepmap.datasets.text import StrPath
-from skdeepmap.datasets.tu import load_tu
-from skdeepmap.datasets.tu_files import is_edge_file
 from skdeepmap.graphs.forms.keys import Key, Keys
 
 _LOADERS: dict[str, Callable[..., Any]] = {

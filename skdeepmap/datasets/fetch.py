@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from skdeepmap.datasets.tu import load_tu
+from skdeepmap.datasets.formats.tu import load_tu
 
 TU_URL = "https://www.chrsmrrs.com/graphkerneldatasets"
 TU_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")

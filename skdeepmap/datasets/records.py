@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skdeepmap.datasets.bunch import Skipped, dataset, narrow
-from skdeepmap.datasets.cells import Faults, NumberReader
+from skdeepmap.datasets.parsing.cells import Faults, NumberReader
 from skdeepmap.datasets.scaffolds import scaffold_groups
 from skdeepmap.graphs import Graphs
 from skdeepmap.graphs.assemble import assemble

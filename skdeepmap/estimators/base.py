@@ -162,6 +162,12 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
         arrays = batches.arrays(np.arange(len(batches)), len(batches.rows.index), len(batches))
         return {"fields": tuple(batches.rows), "body": arrays}
 
+    def stops_early(self, n_graphs: int) -> bool:
+        """Return whether a fit on this many graphs holds some out, to choose its epochs by."""
+        if self.early_stopping == "auto":
+            return n_graphs >= self._min_graphs_for_holdout
+        return bool(self.early_stopping)
+
     # An architecture's part.
 
     @abstractmethod
@@ -252,8 +258,7 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
             given = Validation(self._read(X_val), self._encode_targets(y_val), None)
             check_consistent_length(np.empty(len(given.inputs)), given.targets.values)
             return given
-        too_few = self.early_stopping == "auto" and len(inputs) < self._min_graphs_for_holdout
-        if too_few or not self.early_stopping:
+        if not self.stops_early(len(inputs)):
             return None
         rows = np.flatnonzero(hold_out(targets, self.validation_fraction, groups, random))
         return Validation(inputs[rows], targets[rows], rows) if len(rows) else None

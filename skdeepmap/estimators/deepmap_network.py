@@ -9,11 +9,11 @@ from sklearn.utils import Tags, check_array
 from sklearn.utils._param_validation import Interval, StrOptions
 
 from skdeepmap.estimators.base import NetworkEstimator, Recipe, Validation
-from skdeepmap.estimators.calibration import USUAL_WIDE_WEIGHT, learn_wide_weight
 from skdeepmap.estimators.field_batches import FieldBatches
 from skdeepmap.estimators.holdout import hold_out
 from skdeepmap.estimators.streaming import StreamingNetwork
 from skdeepmap.estimators.wide import WidePath, fit_wide_path
+from skdeepmap.estimators.wide.calibration import USUAL_WIDE_WEIGHT, learn_wide_weight
 from skdeepmap.fields import ReceptiveFields
 from skdeepmap.network.targets import Targets
 from skdeepmap.utils.threads import both

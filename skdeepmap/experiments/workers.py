@@ -9,7 +9,7 @@ from joblib.parallel import get_active_backend
 from sklearn import config_context, get_config
 from sklearn.utils.parallel import Parallel, delayed
 
-from skdeepmap.experiments.kernel_models import precompute
+from skdeepmap.experiments.models.kernels import precompute
 from skdeepmap.experiments.trial import FoldResult, Trial, run_fold
 
 Results = Generator[FoldResult, None, None]

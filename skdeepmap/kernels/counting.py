@@ -9,7 +9,7 @@ import scipy.sparse as sp
 
 from skdeepmap.graphs import Graphs
 from skdeepmap.kernels.base import N_JOBS, GraphKernel
-from skdeepmap.kernels.products import dot_products
+from skdeepmap.utils.products import dot_products
 from skdeepmap.utils.ragged import row_of_each_item
 from skdeepmap.vertex_features import VertexFeatures
 from skdeepmap.vertex_features.patterns import Patterns

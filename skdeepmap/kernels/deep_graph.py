@@ -11,9 +11,9 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from skdeepmap.graphs import Graphs, Schema
 from skdeepmap.kernels.base import GraphKernel
 from skdeepmap.kernels.counting import Counts, row_sums
-from skdeepmap.kernels.products import dot_products
 from skdeepmap.kernels.sentences import Text, graphlet_text, path_text, spell_out, subtree_text
 from skdeepmap.kernels.skip_gram import train_skip_gram
+from skdeepmap.utils.products import dot_products
 from skdeepmap.vertex_features import GraphletFeatures, SubtreeFeatures
 from skdeepmap.vertex_features.vocabulary import Vocabulary
 

@@ -7,7 +7,7 @@ from sklearn.pipeline import Pipeline
 
 from skdeepmap.estimators.deepmap_network import DeepMapNetwork
 from skdeepmap.estimators.tasks import NetworkClassifier, NetworkRegressor
-from skdeepmap.estimators.wide_design import _STEPS
+from skdeepmap.estimators.wide.design import _STEPS
 from skdeepmap.fields import DeepMapFeaturizer, Family
 from skdeepmap.gnn.base import GraphClassifier
 from skdeepmap.graphs import as_graphs

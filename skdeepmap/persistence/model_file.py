@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import skdeepmap
-from skdeepmap.datasets.text import StrPath
+from skdeepmap.datasets.parsing.text import StrPath
 from skdeepmap.graphs.forms.keys import as_list
 from skdeepmap.persistence.codecs import PLAIN, TEXT, Codec, mapping, record, sequence
 from skdeepmap.persistence.container import read_document, reporting_damage, write_document

@@ -20,7 +20,7 @@ from skdeepmap.cli.fit import NETWORKS_HELP
 from skdeepmap.cli.spreadsheet import csv_bytes
 from skdeepmap.datasets import load_tu, save_tu
 from skdeepmap.experiments import MODEL_NAMES
-from skdeepmap.experiments.kernel_models import KERNEL_MODELS
+from skdeepmap.experiments.models.kernels import KERNEL_MODELS
 from skdeepmap.graphs import GraphConverter
 from skdeepmap.persistence import read_model_file
 from skdeepmap.vertex_features import shortest_path

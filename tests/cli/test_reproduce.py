@@ -11,7 +11,8 @@ import skdeepmap
 from skdeepmap.cli import main
 from skdeepmap.cli.reproduce import EXPERIMENT_NAMES
 from skdeepmap.datasets import save_tu
-from skdeepmap.experiments import compare, deep_models, make_model
+from skdeepmap.experiments import compare, make_model
+from skdeepmap.experiments.models import deep
 from skdeepmap.experiments.study import code_version, plan
 
 EPOCHS = 4
@@ -57,7 +58,7 @@ def folds_run(monkeypatch):
 
 @pytest.fixture
 def short_training(monkeypatch):
-    monkeypatch.setitem(deep_models.PAPER_NETWORK, "max_epochs", EPOCHS)
+    monkeypatch.setitem(deep.PAPER_NETWORK, "max_epochs", EPOCHS)
 
 
 def table(tmp_path, name):
@@ -126,10 +127,10 @@ def other_seed(command, toy, tmp_path, monkeypatch):
 
 
 def other_parameters(command, toy, tmp_path, monkeypatch):
-    from skdeepmap.experiments import models
+    from skdeepmap.experiments.models import names
 
     changed = make_model("sp").set_params(Cs=(1, 10))
-    monkeypatch.setitem(models._BASELINES, "sp", lambda seed: changed)
+    monkeypatch.setitem(names._BASELINES, "sp", lambda seed: changed)
 
 
 def other_vertex_label(command, toy, tmp_path, monkeypatch):

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skdeepmap.datasets import load_dataset, load_tu, save_tu, tu_files
+from skdeepmap.datasets import load_dataset, load_tu, save_tu
+from skdeepmap.datasets.formats import tu_files
 from skdeepmap.graphs import as_graphs
 from tests.graphs.compare import assert_same
 from tests.helpers import random_graphs

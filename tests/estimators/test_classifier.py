@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 from skdeepmap import DeepMapClassifier, DeepMapFeaturizer, as_graphs
 from skdeepmap.estimators.holdout import hold_out
-from skdeepmap.experiments.deep_models import PAPER_NETWORK, make_deep_model
+from skdeepmap.experiments.models.deep import PAPER_NETWORK, make_deep_model
 from skdeepmap.network.program import program_for
 from skdeepmap.network.schedules import halve_on_plateau
 from skdeepmap.network.targets import Targets

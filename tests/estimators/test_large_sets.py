@@ -5,8 +5,11 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.linear_model import Ridge
 
 from skdeepmap import DeepMapClassifier, DeepMapFeaturizer, as_graphs
-from skdeepmap.estimators import deepmap_network, ridge, wide, wide_design
-from skdeepmap.estimators.coordinate_descent import descend
+from skdeepmap.estimators import deepmap_network
+from skdeepmap.estimators.wide import design as wide_design
+from skdeepmap.estimators.wide import path as wide
+from skdeepmap.estimators.wide import ridge
+from skdeepmap.estimators.wide.coordinate_descent import descend
 from skdeepmap.network.targets import Targets
 from tests.helpers import random_graphs
 

@@ -6,9 +6,9 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from skdeepmap import DeepMapClassifier, DeepMapFeaturizer, DeepMapRegressor, as_graphs
-from skdeepmap.estimators import wide
-from skdeepmap.estimators.calibration import calibrate, learn_wide_weight
-from skdeepmap.estimators.family_scales import mix_kernels
+from skdeepmap.estimators.wide import path as wide
+from skdeepmap.estimators.wide.calibration import calibrate, learn_wide_weight
+from skdeepmap.estimators.wide.family_scales import mix_kernels
 from skdeepmap.kernels import OptimalAssignmentKernel
 from skdeepmap.network.targets import Targets
 from skdeepmap.vertex_features import SubtreeFeatures

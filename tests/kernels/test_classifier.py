@@ -12,7 +12,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 
 from skdeepmap import kernels
-from skdeepmap.experiments.kernel_models import KERNEL_MODELS, precompute
+from skdeepmap.experiments.models.kernels import KERNEL_MODELS, precompute
 from skdeepmap.kernels.search import SEARCH_TOLERANCE, held_out_masks
 
 GRAPHS = [make(n) for make in (nx.complete_graph, nx.path_graph) for n in (5, 6, 7)]

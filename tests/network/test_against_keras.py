@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from skdeepmap import DeepMapClassifier, DeepMapFeaturizer
-from skdeepmap.experiments.deep_models import PAPER_NETWORK
+from skdeepmap.experiments.models.deep import PAPER_NETWORK
 from skdeepmap.network.dropout import HashedDropout
 from skdeepmap.network.optimizers import OPTIMIZERS
 from skdeepmap.network.runtime import keras, tf

@@ -81,9 +81,7 @@ def make_trial(cell: Cell, problem: Problem, seed: int) -> Trial:
 
 def stops_early(network: Any, folds: list[Fold]) -> bool:
     """Return whether a network holds graphs out of any of these training folds."""
-    if network.early_stopping == "auto":
-        return max(len(train) for train, _ in folds) >= network._min_graphs_for_holdout
-    return bool(network.early_stopping)
+    return any(network.stops_early(len(train)) for train, _ in folds)
 
 
 def _accuracy(model: Any, X: Any, y: np.ndarray) -> float:

@@ -14,7 +14,7 @@ import skdeepmap
 ROOT = Path(skdeepmap.__file__).parent
 _LIBRARIES = ("igraph", "keras", "numba", "numpy", "scikit-learn", "scipy", "tensorflow")
 # These run a model but hold no part of one, so what they import is not followed.
-_RUNNERS = ("trial.py", "watching.py", "kernel_models.py", "study/cells.py")
+_RUNNERS = ("trial.py", "watching.py", "models/kernels.py", "study/cells.py")
 
 
 def code_version(model: Any) -> str:

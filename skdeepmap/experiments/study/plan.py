@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from skdeepmap.experiments.deep_models import PAPER_NETWORK
 from skdeepmap.experiments.folds import make_folds
 from skdeepmap.experiments.models import make_model
+from skdeepmap.experiments.models.deep import PAPER_NETWORK
 from skdeepmap.experiments.study.cells import FEATURE_GRIDS, Cell, Problem
 from skdeepmap.experiments.tasks import read_target
 from skdeepmap.experiments.watching import is_network

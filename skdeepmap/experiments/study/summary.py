@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from skdeepmap.experiments.deep_models import DEEP_MODEL_NAMES
+from skdeepmap.experiments.models.deep import DEEP_MODEL_NAMES
 from skdeepmap.experiments.significance import corrected_t_test, size_ratio
 from skdeepmap.experiments.study.plan import KERNEL_OF, NESTED, PAPER, STATED_RATE, USUAL_RATE, Plan
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from skdeepmap.datasets.text import find_column, fold, no_such_column, open_text, tidy
+from skdeepmap.datasets.parsing.text import find_column, fold, no_such_column, open_text, tidy
 
 DELIMITERS = ",;\t|"
 MAX_TITLE_LINES = 100

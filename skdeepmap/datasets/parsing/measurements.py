@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from skdeepmap.datasets.text import fold
+from skdeepmap.datasets.parsing.text import fold
 
 _AMOUNT = r"[-+\N{MINUS SIGN}]?(?:\d+(?:[.,]\d+)?|[.,]\d+)(?:e[-+]?\d+)?"
 _WRITTEN = re.compile(

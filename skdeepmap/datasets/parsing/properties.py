@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from skdeepmap.datasets.text import find_column, no_such_column, tidy
+from skdeepmap.datasets.parsing.text import find_column, no_such_column, tidy
 
 
 class Properties:

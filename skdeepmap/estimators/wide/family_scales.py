@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.linalg import cholesky, lapack
 
-from skdeepmap.estimators.wide_design import design_matrix, length_scales
+from skdeepmap.estimators.wide.design import design_matrix, length_scales
 from skdeepmap.fields import ReceptiveFields
-from skdeepmap.kernels.products import dot_products
 from skdeepmap.network.targets import Targets
+from skdeepmap.utils.products import dot_products
 
 #: The few weights are learnt on at most this many graphs, since the cost is cubic.
 MAX_GRAPHS = 800

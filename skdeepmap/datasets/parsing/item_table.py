@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skdeepmap.datasets.cells import NumberReader, as_values
-from skdeepmap.datasets.table import Table
+from skdeepmap.datasets.parsing.cells import NumberReader, as_values
+from skdeepmap.datasets.parsing.table import Table
 from skdeepmap.graphs.forms.keys import Keys
 
 _NO_ROWS = np.empty(0, dtype=np.int64)

@@ -9,8 +9,8 @@ from sklearn import config_context
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics import mean_squared_error
 
-from skdeepmap.estimators.coordinate_descent import descend
-from skdeepmap.kernels.products import dot_products
+from skdeepmap.estimators.wide.coordinate_descent import descend
+from skdeepmap.utils.products import dot_products
 
 ALPHAS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 #: Past this many graphs, coordinate descent replaces scikit-learn's conjugate gradients, whose

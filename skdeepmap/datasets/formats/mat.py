@@ -8,7 +8,7 @@ import numpy as np
 import scipy.io
 
 from skdeepmap.datasets.bunch import dataset, narrow
-from skdeepmap.datasets.text import StrPath
+from skdeepmap.datasets.parsing.text import StrPath
 from skdeepmap.graphs.assemble import assemble, at_graph
 from skdeepmap.graphs.forms.matrices import read_matrix
 from skdeepmap.graphs.forms.plain import values_of_edges

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from skdeepmap.datasets.bunch import dataset
-from skdeepmap.datasets.tu_files import TUFiles
+from skdeepmap.datasets.formats.tu_files import TUFiles
 from skdeepmap.graphs import Labels
 from skdeepmap.graphs.build import build_graphs, check_vertex_count
 from skdeepmap.utils.ragged import offsets_from_sizes

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-from skdeepmap.datasets.cells import NumberReader
-from skdeepmap.datasets.properties import Properties
+from skdeepmap.datasets.parsing.cells import NumberReader
+from skdeepmap.datasets.parsing.properties import Properties
+from skdeepmap.datasets.parsing.text import StrPath
 from skdeepmap.datasets.records import Columns, Record, Records, load_records
-from skdeepmap.datasets.text import StrPath
 from skdeepmap.graphs.assemble import check_one
 from skdeepmap.graphs.forms.keys import Key, Keys
 from skdeepmap.graphs.forms.networkx import read_networkx

@@ -1,14 +1,14 @@
-"""The wide path: a linear model on each graph's summed counts."""
+"""A fitted wide path, and the steps that fit one."""
 
 from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
-from skdeepmap.estimators.calibration import calibrate
-from skdeepmap.estimators.family_scales import learn_scales
-from skdeepmap.estimators.ridge import MAX_GRAPHS_FOR_CG, solve_exactly, solve_iteratively
-from skdeepmap.estimators.wide_design import design_matrix, in_chunks, learn_steps, length_scales
+from skdeepmap.estimators.wide.calibration import calibrate
+from skdeepmap.estimators.wide.design import design_matrix, in_chunks, learn_steps, length_scales
+from skdeepmap.estimators.wide.family_scales import learn_scales
+from skdeepmap.estimators.wide.ridge import MAX_GRAPHS_FOR_CG, solve_exactly, solve_iteratively
 from skdeepmap.fields import ReceptiveFields
 from skdeepmap.network.targets import Targets
 from skdeepmap.utils.row_stack import RowStack

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from skdeepmap.datasets.cells import NumberReader
-from skdeepmap.datasets.item_table import ItemTable
+from skdeepmap.datasets.parsing.cells import NumberReader
+from skdeepmap.datasets.parsing.item_table import ItemTable
+from skdeepmap.datasets.parsing.table import Table
 from skdeepmap.datasets.records import Columns, Record, Records, load_records
-from skdeepmap.datasets.table import Table
 from skdeepmap.graphs.forms.keys import Key, Keys
 from skdeepmap.graphs.raw import RawGraph
 

@@ -1,11 +1,11 @@
-"""Every model by name."""
+"""From a name to a new estimator."""
 
 from difflib import get_close_matches
 from typing import Any
 
-from skdeepmap.experiments.deep_models import DEEP_MODEL_NAMES, make_deep_model
-from skdeepmap.experiments.gnn_models import GNN_MODELS
-from skdeepmap.experiments.kernel_models import KERNEL_MODELS
+from skdeepmap.experiments.models.deep import DEEP_MODEL_NAMES, make_deep_model
+from skdeepmap.experiments.models.kernels import KERNEL_MODELS
+from skdeepmap.experiments.models.networks import GNN_MODELS
 from skdeepmap.experiments.tasks import check_task
 
 _BASELINES = {**KERNEL_MODELS, **GNN_MODELS}

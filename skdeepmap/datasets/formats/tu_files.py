@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skdeepmap.datasets.cells import check_decimal
+from skdeepmap.datasets.parsing.cells import check_decimal
 
 MAX_UNPACKED_BYTES = 16 * 2**30
 _EDGES = "_a.txt"

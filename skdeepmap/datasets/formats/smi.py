@@ -6,11 +6,18 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from skdeepmap.datasets.cells import NumberReader
+from skdeepmap.datasets.formats.smiles import SMILES_COLUMNS, open_smiles, with_molecule
+from skdeepmap.datasets.parsing.cells import NumberReader
+from skdeepmap.datasets.parsing.table import DELIMITERS
+from skdeepmap.datasets.parsing.text import (
+    StrPath,
+    find_column,
+    fold,
+    no_such_column,
+    open_text,
+    tidy,
+)
 from skdeepmap.datasets.records import Columns, Record, Records, load_records
-from skdeepmap.datasets.smiles import SMILES_COLUMNS, open_smiles, with_molecule
-from skdeepmap.datasets.table import DELIMITERS
-from skdeepmap.datasets.text import StrPath, find_column, fold, no_such_column, open_text, tidy
 from skdeepmap.graphs.forms.keys import Key
 from skdeepmap.graphs.forms.molecules import import_chem
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from skdeepmap.datasets.measurements import find_measurements
-from skdeepmap.datasets.text import fold
+from skdeepmap.datasets.parsing.measurements import find_measurements
+from skdeepmap.datasets.parsing.text import fold
 
 MISSING = frozenset({"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "nd", "n.d.", "?"})
 _DASHES = frozenset("-\N{EN DASH}\N{EM DASH}")

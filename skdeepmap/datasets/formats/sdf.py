@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from skdeepmap.datasets.cells import NumberReader
-from skdeepmap.datasets.properties import Properties
+from skdeepmap.datasets.parsing.cells import NumberReader
+from skdeepmap.datasets.parsing.properties import Properties
+from skdeepmap.datasets.parsing.text import StrPath, open_text
 from skdeepmap.datasets.records import Columns, Record, Records, load_records
-from skdeepmap.datasets.text import StrPath, open_text
 from skdeepmap.graphs.forms.keys import Key
 from skdeepmap.graphs.forms.molecules import as_molecule, import_chem, read_molecule, silence_rdkit
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from skdeepmap.datasets.cells import NumberReader
+from skdeepmap.datasets.parsing.cells import NumberReader
+from skdeepmap.datasets.parsing.table import Table
 from skdeepmap.datasets.records import Columns, Record, Records, load_records
-from skdeepmap.datasets.table import Table
 from skdeepmap.graphs.forms.keys import Key
 from skdeepmap.graphs.forms.molecules import as_molecule, import_chem, read_molecule
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skdeepmap.datasets.text import StrPath
+from skdeepmap.datasets.parsing.text import StrPath
 from skdeepmap.graphs import Graphs, Labels, as_graphs
 from skdeepmap.utils.ragged import row_of_each_item
 
