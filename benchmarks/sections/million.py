@@ -11,11 +11,11 @@ from harness import Rows
 
 from skdeepmap.experiments import make_model
 
-N_EPOCHS, N_NEW_GRAPHS = 1, 10_000
+N_EPOCHS, N_NEW_GRAPHS = 2, 10_000
 
 
 def whole_job(name: str, n_graphs: int) -> dict[str, Any]:
-    """Fit for one epoch, with the usual held-out run and refit, then predict every graph."""
+    """Fit for two epochs, so that one set of best weights replaces another; predict all."""
     X, y = molecules(n_graphs + N_NEW_GRAPHS)
     model = make_model(name, random_state=0)
     model[-1].set_params(max_epochs=N_EPOCHS)

@@ -310,7 +310,9 @@ class NetworkEstimator(CallbackSupportMixin, BaseEstimator, metaclass=ABCMeta):
                 if held is None or not self.early_stopping:
                     best, best_epoch, scores = weights, epoch, None if held is None else latest
                 elif not history["val_loss"][-1] >= lowest:
-                    # A run that only chooses the epoch needs no copy, which can take gigabytes.
+                    # A copy can take gigabytes: free the last one first, and keep none in a run
+                    # that only chooses the epoch.
+                    del best
                     best = deepcopy(weights) if is_final else weights
                     best_epoch, scores = epoch, latest
                     lowest = history["val_loss"][-1]

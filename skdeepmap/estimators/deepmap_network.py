@@ -16,7 +16,7 @@ from skdeepmap.estimators.wide import WidePath, fit_wide_path
 from skdeepmap.estimators.wide.calibration import USUAL_WIDE_WEIGHT, learn_wide_weight
 from skdeepmap.fields import ReceptiveFields
 from skdeepmap.network.targets import Targets
-from skdeepmap.utils.threads import both
+from skdeepmap.utils.threads import both, one_blas_thread
 
 _SHARE = Interval(Real, 0, 1, closed="left")
 # Past this, the network and the wide path take turns, so that their memory doesn't add up.
@@ -112,11 +112,13 @@ class DeepMapNetwork(StreamingNetwork):
             held = np.isin(np.arange(len(inputs)), validation.rows)
         solve = partial(fit_wide_path, inputs, targets, held)
         # Callbacks see the whole model after each epoch, so for them the path comes first.
-        if getattr(self, "_skl_callbacks", ()) or inputs.matrix.nnz > _MOST_ENTRIES_SIDE_BY_SIDE:
-            self.wide_, wide_scores = solve()
-            scores = train()
-        else:
-            scores, (self.wide_, wide_scores) = both(train, solve)
+        is_watched = getattr(self, "_skl_callbacks", ())
+        with one_blas_thread():
+            if is_watched or inputs.matrix.nnz > _MOST_ENTRIES_SIDE_BY_SIDE:
+                self.wide_, wide_scores = solve()
+                scores = train()
+            else:
+                scores, (self.wide_, wide_scores) = both(train, solve)
         if is_learnt and validation is not None and scores is not None:
             if validation.rows is None:
                 wide_scores = self.wide_.scores(validation.inputs)

@@ -115,7 +115,7 @@ def _largest_size(bits: np.ndarray) -> float:
     largest = 0
     for i in range(len(bits)):
         largest = max(largest, bits[i] & 0x7FFF_FFFF_FFFF_FFFF)
-    return np.int64(largest).view(np.float64)  # type: ignore[no-any-return]
+    return np.int64(largest).view(np.float64)
 
 
 @jit

@@ -2,15 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from threading import Lock
 from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
+from threadpoolctl import ThreadpoolController
 
 from skdeepmap.utils.ragged import split_by_cost
 
 Result = TypeVar("Result")
 Other = TypeVar("Other")
+
+_thread_pools = cache(ThreadpoolController)
+_COUNTING = Lock()
+_blas_limits: list[Any] = []
 
 
 def stream_chunks(
@@ -37,3 +45,16 @@ def both(here: Callable[[], Result], aside: Callable[[], Other]) -> tuple[Result
     with ThreadPoolExecutor(1) as helper:
         other = helper.submit(aside)
         return here(), other.result()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep BLAS to one thread: its idle ones spin, and take the core that other work needs."""
+    # The limit is the whole process's. As a stack, it is lifted by whichever thread leaves last.
+    with _COUNTING:
+        _blas_limits.append(_thread_pools().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _COUNTING:
+            _blas_limits.pop().restore_original_limits()
