@@ -13,6 +13,7 @@ from skdeepmap.experiments.study.plan import make_plan
 from skdeepmap.experiments.study.results import collect
 from skdeepmap.experiments.study.store import Record, Store
 from skdeepmap.experiments.study.summary import summarize
+from skdeepmap.experiments.study.tables import write_tables
 
 AWKWARD_NAMES = [
     *("PTC_MR", "set_", "*a* `b` |c| [1]_", ".. note:: x", "- item", "1. first", "#. x", "a::"),
@@ -79,3 +80,18 @@ def test_costs_grow_with_the_data_and_the_search(study):
     assert costs.of(Cell("twice", "sp")) == pytest.approx(16, rel=0.01)
     assert costs.of(searched) is None
     assert costs.of(searched, roughly=True) == pytest.approx(3 * 16, rel=0.01)
+
+
+def test_a_wide_table_is_cut_into_parts_that_keep_every_column(mutag, tmp_path):
+    core = pytest.importorskip("docutils.core")
+    X, y = mutag
+    sets = {"mine": SimpleNamespace(data=X, target=y, groups=None)}
+    plan = make_plan(sets, ["deepmap-sp", "sp"], ["field-size"], field_sizes=[1, 2, 3, 4, 5])
+    write_tables(plan, collect(plan, Store(tmp_path, plan)), tmp_path)
+    tree = core.publish_doctree((tmp_path / "field-size.rst").read_text(encoding="utf-8"))
+    heads = tree.findall(lambda node: node.tagname == "thead")
+    assert [[entry.astext() for entry in head[0]] for head in heads] == [
+        ["data set", "model", "r = 1", "r = 2", "r = 3", "r = 4"],
+        ["data set", "model", "r = 5", "kernel"],
+    ]
+    assert (tmp_path / "field-size.tex").read_text(encoding="utf-8").count(r"\begin{table}") == 2

@@ -40,9 +40,11 @@ def to_rst(rows: list[list[str]], caption: str) -> str:
 
 def to_latex(rows: list[list[str]], caption: str) -> str:
     """Return a table for the ``booktabs`` package, whose first row is its header."""
-    header, *body = (" & ".join(map(_latex, row)) + r" \\" for row in rows)
+    header = " & ".join(map(_stacked, rows[0])) + r" \\"
+    body = [" & ".join(map(_latex, row)) + r" \\" for row in rows[1:]]
     lines = [
         *(r"\begin{table}", r"\centering", rf"\caption{{{_latex(caption)}}}"),
+        r"\footnotesize\setlength{\tabcolsep}{3pt}",
         *(rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}", r"\toprule", header, r"\midrule"),
         *(*body, r"\bottomrule", r"\end{tabular}", r"\end{table}"),
     ]
@@ -53,6 +55,12 @@ def _rst(text: str) -> str:
     text = re.sub(r"[\\*`|:@]|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
     # An escaped space renders as nothing, and keeps the start from reading as a list or directive.
     return "\\ " + text if re.match(r"[\W_]|\w+[.)](\s|$)", text) else text
+
+
+def _stacked(heading: str) -> str:
+    """Give each word of a long heading a line, so that the figures set the column's width."""
+    words = r"\\".join(map(_latex, heading.split()))
+    return rf"\shortstack[r]{{{words}}}" if len(heading) > 12 else _latex(heading)
 
 
 def _latex(text: str) -> str:

@@ -10,6 +10,7 @@ from skdeepmap.experiments.study.markup import to_csv, to_latex, to_rst
 from skdeepmap.experiments.study.plan import Plan
 from skdeepmap.experiments.study.summary import LEVEL, summarize
 
+_COLUMNS_ON_A_PAGE = 4
 _ACCURACY = "Accuracy in percent, mean ± deviation over {folds} folds"
 _NESTED = "Nothing is chosen on test folds."
 _CAPTIONS = {
@@ -38,9 +39,21 @@ def write_tables(plan: Plan, results: dict[str, pd.DataFrame], folder: Path) -> 
         caption = _CAPTIONS[name].format(folds=n_folds, search=_SEARCH[plan.search]).strip()
         if any(cell.startswith("not run (") for row in rows for cell in row[1:]):
             caption += " In brackets: the estimated cost on one core."
-        texts = {"csv": to_csv(table), "rst": to_rst(rows, caption), "tex": to_latex(rows, caption)}
+        parts = [rows] if table is summary else _split(rows, 1 + (name == "field-size"))
+        captions = [caption] + ["Continued."] * (len(parts) - 1)
+        texts = {"csv": to_csv(table)}
+        for suffix, mark_up in (("rst", to_rst), ("tex", to_latex)):
+            texts[suffix] = "\n".join(map(mark_up, parts, captions))
         for suffix, text in texts.items():
             (folder / f"{name}.{suffix}").write_text(text, encoding="utf-8")
+
+
+def _split(rows: list[list[str]], n_labels: int) -> list[list[list[str]]]:
+    """Cut a table into parts that fit across a page, each with the first ``n_labels`` columns."""
+    return [
+        [row[:n_labels] + row[start : start + _COLUMNS_ON_A_PAGE] for row in rows]
+        for start in range(n_labels, len(rows[0]), _COLUMNS_ON_A_PAGE)
+    ]
 
 
 def _lay_out_summary(table: pd.DataFrame) -> list[list[str]]:
