@@ -8,7 +8,7 @@ from joblib import parallel_config
 
 from skdeepmap.experiments import compare, make_model
 
-N_EPOCHS = 15
+N_EPOCHS = 100
 
 
 def main() -> None:
