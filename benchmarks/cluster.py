@@ -29,6 +29,7 @@ def main() -> None:
     cluster = LocalCluster(n_workers=2, threads_per_worker=1, **loopback)
     with cluster, Client(cluster) as client, parallel_config(backend="dask"):
         measure("2 workers", ("cold", "warm"))
+        # As it leaves, the worker may log a harmless TypeError from a race in Dask's nanny.
         client.retire_workers(list(client.nthreads())[:1], close_workers=True)
         assert len(client.nthreads()) == 1
         measure("1 worker", ("warm",))
