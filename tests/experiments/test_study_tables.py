@@ -94,4 +94,6 @@ def test_a_wide_table_is_cut_into_parts_that_keep_every_column(mutag, tmp_path):
         ["data set", "model", "r = 1", "r = 2", "r = 3", "r = 4"],
         ["data set", "model", "r = 5", "kernel"],
     ]
+    bodies = tree.findall(lambda node: node.tagname == "tbody")
+    assert [[row[1].astext() for row in body] for body in bodies] == [["deepmap-sp"]] * 2
     assert (tmp_path / "field-size.tex").read_text(encoding="utf-8").count(r"\begin{table}") == 2

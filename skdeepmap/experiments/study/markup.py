@@ -44,7 +44,7 @@ def to_latex(rows: list[list[str]], caption: str) -> str:
     body = [" & ".join(map(_latex, row)) + r" \\" for row in rows[1:]]
     lines = [
         *(r"\begin{table}", r"\centering", rf"\caption{{{_latex(caption)}}}"),
-        r"\footnotesize\setlength{\tabcolsep}{3pt}",
+        r"\smallskip\footnotesize\setlength{\tabcolsep}{3pt}",
         *(rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}", r"\toprule", header, r"\midrule"),
         *(*body, r"\bottomrule", r"\end{tabular}", r"\end{table}"),
     ]

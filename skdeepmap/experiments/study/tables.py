@@ -7,10 +7,11 @@ import pandas as pd
 
 from skdeepmap.experiments.study.costs import duration
 from skdeepmap.experiments.study.markup import to_csv, to_latex, to_rst
-from skdeepmap.experiments.study.plan import Plan
+from skdeepmap.experiments.study.plan import KERNEL_OF, Plan
 from skdeepmap.experiments.study.summary import LEVEL, summarize
 
 _COLUMNS_ON_A_PAGE = 4
+_DEEP_MAP_OF = {kernel: model for model, kernel in KERNEL_OF.items()}
 _ACCURACY = "Accuracy in percent, mean ± deviation over {folds} folds"
 _NESTED = "Nothing is chosen on test folds."
 _CAPTIONS = {
@@ -72,7 +73,8 @@ def _lay_out(name: str, table: pd.DataFrame) -> list[list[str]]:
         row: tuple[str, ...] = (item.dataset,)
         column = f"{item.model}, {setting}" if setting else item.model
         if name == "field-size":
-            row, column = (item.dataset, item.model), f"r = {setting}" if setting else "kernel"
+            row = item.dataset, _DEEP_MAP_OF.get(item.model, item.model)
+            column = f"r = {setting}" if setting else "kernel"
         grid.setdefault(row, {})[column] = item
     columns = list(dict.fromkeys(column for items in grid.values() for column in items))
     rows = [["data set", *["model"] * (name == "field-size"), *columns]]
