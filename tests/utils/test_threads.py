@@ -6,7 +6,7 @@ from skdeepmap.utils.threads import both, one_blas_thread
 
 
 def blas_threads():
-    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+    return sum(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
 
 
 def test_both_calls_run_at_once():
@@ -16,10 +16,11 @@ def test_both_calls_run_at_once():
 
 def test_the_limit_on_blas_lasts_until_its_last_holder_leaves():
     with threadpool_limits(2, "blas"):
+        before = blas_threads()  # not all 2: cvxopt's copy of BLAS has no threads
         first, second = one_blas_thread(), one_blas_thread()
         first.__enter__()
         second.__enter__()
         first.__exit__(None, None, None)
-        assert 1 in blas_threads()
+        assert blas_threads() < before
         second.__exit__(None, None, None)
-        assert blas_threads() == {2}
+        assert blas_threads() == before
