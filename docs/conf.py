@@ -14,7 +14,7 @@ exclude_patterns = ["_build"]
 templates_path = ["_templates"]
 default_role = "literal"
 # Wide enough for a line of 100 characters, and for the tables.
-html_theme_options = {"page_width": "1280px", "body_max_width": "none"}
+html_theme_options = {"page_width": "1160px", "body_max_width": "none"}
 
 autodoc_typehints = "none"
 # Show the methods that our base classes give, but not scikit-learn's, which link into its manual.
