@@ -13,7 +13,7 @@ extensions = ["sphinx.ext.autodoc", "sphinx.ext.autosummary", "numpydoc"]
 exclude_patterns = ["_build"]
 templates_path = ["_templates"]
 default_role = "literal"
-# Wide enough for a line of 100 characters, and for the tables.
+# The default width clips code and squeezes the tables.
 html_theme_options = {"page_width": "1160px", "body_max_width": "none"}
 
 autodoc_typehints = "none"
